@@ -1,0 +1,60 @@
+"""The six polarity levels, their coarser views, and the ways people spell them."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from polaridad.errors import PolaridadError
+
+LEVELS: dict[int, tuple[str, ...]] = {
+    6: ("P+", "P", "NEU", "N", "N+", "NONE"),
+    4: ("P", "NEU", "N", "NONE"),
+    3: ("P", "NEU", "N"),
+}
+
+_MERGED: dict[int, dict[str, str]] = {
+    6: {},
+    4: {"P+": "P", "N+": "N"},
+    3: {"P+": "P", "N+": "N", "NONE": "NEU"},
+}
+
+_SPELLINGS = {
+    "P+": "p+, pos+, muy positivo, muy positiva, very positive, strongly positive",
+    "P": "p, pos, positivo, positiva, positive",
+    "NEU": "neu, neutro, neutra, neutral, mixto, mixta, mixed",
+    "N": "n, neg, negativo, negativa, negative",
+    "N+": "n+, neg+, muy negativo, muy negativa, very negative, strongly negative",
+    "NONE": "none, ninguno, ninguna, sin polaridad, sin sentimiento, sin opinion, no polarity",
+}
+_LEVEL_OF = {word: level for level, words in _SPELLINGS.items() for word in words.split(", ")}
+
+
+def parse_polarity(label: object) -> str | None:
+    """The level that a label spells (`Muy_Positivo` is `P+`), or None if it spells none."""
+    plain = unicodedata.normalize("NFKD", str(label).casefold()).replace("\u0301", "")
+    return _LEVEL_OF.get(" ".join(plain.replace("_", " ").split()))
+
+
+def parse_polarities(labels: Iterable[object]) -> dict[object, str] | None:
+    """Each distinct label's level, or None unless all of them are polarities."""
+    levels = {label: parse_polarity(label) for label in set(labels)}
+    known = {label: level for label, level in levels.items() if level}
+    return known if len(known) == len(levels) else None
+
+
+def finest_levels(polarities: Iterable[str]) -> int:
+    """The smallest scheme (3, 4 or 6 levels) that tells these polarities apart."""
+    present = set(polarities)
+    return min(count for count, names in LEVELS.items() if present <= set(names))
+
+
+def coarsen(polarity: str, levels: int) -> str:
+    """A polarity as seen at 6, 4 or 3 levels."""
+    if levels not in _MERGED:
+        raise PolaridadError(f"levels must be 6, 4 or 3, not {levels!r}")
+    return _MERGED[levels].get(polarity, polarity)
+
+
+def polarity_value(polarity: str, levels: int) -> float:
+    """Where a polarity lies from -1 to 1; without the strong levels, P and N are the ends."""
+    plain = 0.5 if levels == 6 else 1.0
+    return {"P+": 1.0, "P": plain, "N": -plain, "N+": -1.0}.get(polarity, 0.0)
