@@ -1,0 +1,3 @@
+from polaridad.cli import main
+
+main()

@@ -1,0 +1,29 @@
+"""The `polaridad` command. Commands import heavy libraries only when they run."""
+
+import os
+import sys
+
+import typer
+
+from polaridad.errors import PolaridadError
+
+app = typer.Typer(
+    help="How positive or negative Spanish texts are.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run a command; what the user can mend is told in one line."""
+    try:
+        app()
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except PolaridadError as error:
+        sys.exit(f"polaridad: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"polaridad: {place}{error.strerror or error}")
