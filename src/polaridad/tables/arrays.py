@@ -1,0 +1,110 @@
+"""Conversions between Python values and Arrow columns.
+
+`pa.array` and `pa.scalar` import pandas wherever it is installed, which would double the time of
+a short run, so the common columns are built from buffers.
+"""
+
+import json
+from collections.abc import Sequence
+from datetime import date, datetime, time
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+
+def strings(values: Sequence[str | None]) -> pa.Array:
+    """A string column. Half an emoji (a lone surrogate), which UTF-8 cannot hold, becomes `?`."""
+    encoded = [value.encode(errors="replace") if value else b"" for value in values]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    present = _bitmap(np.array([value is not None for value in values], dtype=bool))
+    buffers = [present, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(values), buffers)
+
+
+def numbers(values: np.ndarray, present: np.ndarray) -> pa.Array:
+    """A numeric column that is null where `present` is false."""
+    buffers = [_bitmap(present), pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def _bitmap(flags: np.ndarray) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+@cache
+def literal(value: str | None) -> pa.Scalar:
+    """A constant for Arrow's compute functions."""
+    return strings([value])[0]
+
+
+def concatenate(*parts: pa.Array | str) -> pa.Array:
+    """Columns and constants joined row by row; null wherever a part is."""
+    values = [literal(part) if isinstance(part, str) else part for part in parts]
+    return pc.binary_join_element_wise(*values, literal(""))
+
+
+def any_match(column: pa.Array, pattern: str) -> bool:
+    """Whether the RE2 pattern is found in any cell."""
+    return bool(pc.any(pc.match_substring_regex(column, pattern)).as_py())
+
+
+def contents(column: pa.Array) -> pa.Buffer:
+    """The bytes of a string column's cells, end to end."""
+    _, offsets, data = column.buffers()
+    bounds = np.frombuffer(offsets, np.int32)
+    return data[bounds[column.offset] : bounds[column.offset + len(column)]]
+
+
+def column_of(values: Sequence[Any]) -> pa.Array:
+    """A column of the values' common type; of text if they are mixed, nested or too large."""
+    kinds = set(map(type, values)) - {type(None)}
+    if not kinds:
+        return pa.nulls(len(values))
+    if kinds == {date, datetime}:
+        values = [datetime.combine(day, time()) if type(day) is date else day for day in values]
+    elif kinds != {int, float} and (len(kinds) > 1 or kinds & {str, list, dict}):
+        return strings([spell(value) for value in values])
+    try:
+        return pa.array(values)
+    except (OverflowError, pa.ArrowInvalid):
+        return strings([spell(value) for value in values])
+
+
+def spell(value: Any) -> str | None:
+    """One value as text; nested ones as JSON."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=spell)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return str(value) if value == value else None
+
+
+def flat(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column in one piece, with categories spelt out."""
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Any column as strings: dates in ISO form, nested values as JSON, NaN as null."""
+    column = flat(column)
+    if pa.types.is_floating(column.type):
+        return pc.if_else(pc.is_nan(column), literal(None), column.cast(pa.string()))
+    if pa.types.is_duration(column.type) or pa.types.is_nested(column.type):
+        return strings([spell(value) for value in column.to_pylist()])
+    if pa.types.is_temporal(column.type):
+        return pc.replace_substring_regex(column.cast(pa.string()), r"\.0+($|[Z+-])", r"\1")
+    try:
+        return column.cast(pa.string())
+    except pa.ArrowException:
+        return strings([spell(value) for value in column.to_pylist()])

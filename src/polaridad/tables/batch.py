@@ -1,0 +1,94 @@
+"""Some consecutive rows of a file, on their way from a reader to a writer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from polaridad.errors import PolaridadError
+from polaridad.tables.arrays import column_of
+
+ROWS = 8192
+"""Rows in a batch, for the formats that are not read in blocks of bytes."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a file was saved, so that a CSV made from it opens in the same program."""
+
+    delimiter: str | None = None
+    encoding: str = "utf-8"
+    newline: str = "\n"
+    decimal: str = "."
+    preamble: str = ""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """The header's own spelling of the columns that we had to rename: blank or repeated ones."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows, with the text of each. Most callers need only `table` and `texts`."""
+
+    load: Callable[[], pa.Table]
+    """Gives the file's own columns, which JSON parses only when they are asked for."""
+    texts: pa.Array = None
+    results: Mapping[str, pa.Array] = field(default_factory=dict)
+    style: Style = field(default_factory=Style)
+    uniform: bool = False
+    """Whether every batch of the stream is sure to have the same columns and types."""
+    json_lines: pa.Array | None = None
+    """The rows as their JSON file spelt them."""
+    cells: Sequence[Sequence[Any]] | None = None
+    """The rows as their sheet held them: there, each cell has a type of its own."""
+
+    @classmethod
+    def of(cls, columns: pa.Table | Mapping[str, Sequence[Any]], **details: Any) -> "Batch":
+        """A batch from an Arrow table, or from lists of Python values by column name."""
+        if not isinstance(columns, pa.Table):
+            columns = pa.table({name: column_of(values) for name, values in columns.items()})
+        return cls(lambda: columns, **details)
+
+    @cached_property
+    def table(self) -> pa.Table:
+        """The file's columns, then the results."""
+        table = self.load()
+        for name, column in self.results.items():
+            table = table.append_column(name, column)
+        return table
+
+    def keep(self, wanted: pa.BooleanArray) -> "Batch":
+        """The rows for which `wanted` is true."""
+        table, lines = self.table.filter(wanted), self.json_lines
+        flags = wanted.to_pylist()
+        return replace(
+            self,
+            load=lambda: table,
+            texts=self.texts.filter(wanted),
+            json_lines=lines and lines.filter(wanted),
+            cells=self.cells and [row for row, kept in zip(self.cells, flags, strict=True) if kept],
+        )
+
+
+def columns_of(records: Sequence[Mapping[str, Any]]) -> pa.Table:
+    """A table with a column for each key that any record has."""
+    names = dict.fromkeys(name for record in records for name in record)
+    columns = [column_of([record.get(name) for record in records]) for name in names]
+    # A table without columns could not tell how many rows it has.
+    return pa.table(columns or [pa.nulls(len(records))], names=list(names) or ["text"])
+
+
+@dataclass(frozen=True)
+class Reject:
+    """A malformed row."""
+
+    file: str
+    line: int
+    problem: str
+    row: str
+    unit: str = "line"
+
+    def refuse(self) -> None:
+        """Stop the job: what happens to a malformed row unless the caller sets it aside."""
+        raise PolaridadError(f"{self.file}, {self.unit} {self.line}: {self.problem}")

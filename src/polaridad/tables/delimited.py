@@ -1,0 +1,292 @@
+"""Reading CSV and TSV.
+
+Arrow parses every chunk that keeps to RFC 4180. It would drop stray quotes, or join rows at them
+in silence, and it knows no line numbers, so other chunks go through `Dialect.rows`.
+"""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from polaridad.errors import PolaridadError
+from polaridad.tables.arrays import any_match, strings
+from polaridad.tables.batch import Batch, Style
+from polaridad.tables.headers import (
+    SAMPLE_ROWS,
+    Header,
+    find_header,
+    is_blank,
+    named_header,
+    usual_width,
+)
+from polaridad.tables.streams import BAD_BYTES, MAX_ROW_BYTES, Input
+
+_DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"  # for files of one column, whose commas belong to the texts
+_QUOTED = r' *"((?:[^"]++|"")*+)" *'
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How cells are told apart. A quote that does not enclose a whole cell is part of the text."""
+
+    delimiter: str
+    quotes: bool = True
+
+    def _cell(self, quoted: str | None) -> re.Pattern[str]:
+        mark = re.escape(self.delimiter)
+        return re.compile(rf"(?:{quoted or '(?!)()'}|([^{mark}\r\n]*+))(?:({mark})|\r*\n|\r|\Z)")
+
+    @cached_property
+    def _readings(self) -> list[re.Pattern[str]]:
+        """Ways to read a cell: the standard, inner quotes not doubled, and quotes as text."""
+        mark = re.escape(self.delimiter)
+        careless = rf'"([^\n]*?)"(?={mark}[^ ]|{mark}?[\r\n])'
+        forms = [_QUOTED, careless, None] if self.quotes else [None]
+        return [self._cell(form) for form in forms]
+
+    @cached_property
+    def standard(self) -> str:
+        """An RE2 pattern for the chunks that Arrow reads as `rows` does."""
+        mark = re.escape(self.delimiter).replace("\\\t", "\t")
+        cell = rf'"(?:[^"]|"")*"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
+        return rf"\A(?:(?:{cell})[{mark}\r\n])*\z"
+
+    def _record(self, reading: re.Pattern[str], text: str, start: int, most: int) -> Record:
+        cells = []
+        for match in reading.finditer(text, start):
+            quoted, bare, more = match.groups()
+            cells.append(bare if quoted is None else quoted.replace('""', '"'))
+            if not more:
+                break
+            if len(cells) > most:
+                return Record(cells, start, text.find("\n", match.end()) + 1 or len(text))
+        return Record(cells, start, match.end())
+
+    def rows(self, text: str, width: int | None = None, final: bool = True) -> Iterator[Record]:
+        """The rows, each read in the first way that gives `width` cells.
+
+        Unless the text is `final`, they stop before a quote that later text may close.
+        """
+        start, most = 0, 2 * (width or 1 << 14) + 100
+        unclosed = None if final or not self.quotes else _unclosed_quote(text, self.delimiter)
+        while start < len(text):
+            record = self._record(self._readings[0], text, start, most)
+            if unclosed is not None and start <= unclosed < record.end:
+                return
+            if width and len(record.cells) != width:
+                others = (self._record(way, text, start, most) for way in self._readings[1:])
+                record = next((other for other in others if len(other.cells) == width), record)
+            yield record
+            start = record.end
+
+    def may_be_rows(self, lines: Sequence[str], width: int) -> bool:
+        """Whether each line of what quotes made one row would also pass for a row by itself."""
+        mark = self.delimiter
+        return len(lines) > 1 < width and all(
+            line.count(mark) == width - 1 and (mark == "\t" or line.partition(mark)[0].isdigit())
+            for line in lines
+        )
+
+
+def _unclosed_quote(text: str, delimiter: str) -> int | None:
+    """Where a cell opens with a quote that nothing closes."""
+    opening = rf'(?<![^{re.escape(delimiter)}\r\n]) *"(?:[^"]++|"")*+(?:"|(\Z))'
+    return next((cell.start() for cell in re.finditer(opening, text) if cell[1] is not None), None)
+
+
+def _sample(text: str, dialect: Dialect) -> list[Record]:
+    return list(islice(dialect.rows(text), SAMPLE_ROWS))
+
+
+def _find_delimiter(text: str, wanted: str | None, usual: str) -> str:
+    """The one that gives a header naming the text column, or else rows of like width."""
+
+    def merit(delimiter: str) -> tuple[int, bool, float]:
+        rows = [record.cells for record in _sample(text, Dialect(delimiter))]
+        header = named_header(rows, wanted)
+        body = [row for row in rows[header:] if not is_blank(row)] or [[""]]
+        width = usual_width(body) if header is None else len(body[0])
+        even = sum(len(row) == width for row in body) / len(body)
+        if delimiter == _NO_DELIMITER:
+            return (header is not None, False, 0.6)
+        # In prose, a space follows commas and semicolons.
+        prose = delimiter != "\t" and all(row[-1].startswith(" ") for row in body if row[1:])
+        if width == 1 or (prose and header is None):
+            return (-1, False, 0)
+        return (header is not None, header is not None, even)
+
+    return max(dict.fromkeys(usual + _DELIMITERS + _NO_DELIMITER), key=merit)
+
+
+def _uses_quotes(text: str, delimiter: str) -> bool:
+    """Many tab-separated files never quote: there, even quotes around a whole text are its own."""
+    if delimiter != "\t" or '""' in text:
+        return True
+    lines = [line.rstrip("\r").split("\t") for line in text.split("\n") if line.strip()]
+    stray = any('"' in cell and not re.fullmatch(_QUOTED, cell) for cell in chain(*lines))
+    return not stray or len(set(map(len, lines))) > 1
+
+
+def _style(source: Input, dialect: Dialect, sample: str, preamble: str, header: Header) -> Style:
+    mark = re.escape(dialect.delimiter)
+    commas, points = (
+        len(re.findall(rf"(?m)(?:^|{mark})-?\d+[{sign}](?:\d\d?|\d{{4,}})(?={mark}|\r?$)", sample))
+        for sign in ",."
+    )
+    decimal_comma = {";": commas >= points, "\t": commas > points}.get(dialect.delimiter)
+    encoding = codecs.lookup(source.encoding or "utf-8").name
+    return Style(
+        delimiter=None if dialect.delimiter == _NO_DELIMITER else dialect.delimiter,
+        # Excel reads UTF-8 only after a byte-order mark, and overlooks the mark before `sep=`.
+        encoding=encoding if preamble or encoding.startswith("utf") else "utf-8-sig",
+        newline="\r\n" if re.match(r"[^\n]*\r\n", sample) else "\n",
+        decimal="," if decimal_comma else ".",
+        preamble=preamble,
+        titles=header.titles,
+    )
+
+
+def read_delimited(source: Input, usual: str = ",") -> Iterator[Batch]:
+    """Every cell is read as text, so that it comes out as it went in."""
+    options, chunks = source.options, source.chunks()
+    line, chunk = next(chunks, (1, b""))
+    text = chunk.decode(errors="surrogateescape")
+    declared = re.match(r'"?sep=(.)"?[,;]*\r?\n', text)
+    sample = text[declared.end() :] if declared else text
+    delimiter = options.delimiter or (declared and declared[1])
+    delimiter = delimiter or _find_delimiter(sample, options.text_column, usual)
+    quotes = _uses_quotes(sample, delimiter) if options.quotes is None else options.quotes
+    dialect = Dialect(delimiter, quotes)
+    records = _sample(sample, dialect)
+    header = find_header([record.cells for record in records], options)
+    rest = sample[records[header.first_row - 1].end :] if header.first_row else sample
+    line += text.count("\n") - rest.count("\n")
+    style = _style(source, dialect, sample[: 1 << 16], declared[0] if declared else "", header)
+    parser = _Parser(source, dialect, header.names)
+    for table in parser.tables(chain([(line, rest.encode(errors="surrogateescape"))], chunks)):
+        yield Batch.of(table, style=style, uniform=True)
+
+
+@dataclass(frozen=True)
+class _Parser:
+    source: Input
+    dialect: Dialect
+    names: list[str]
+
+    def tables(self, chunks: Iterator[tuple[int, bytes]]) -> Iterator[pa.Table]:
+        rest = b""  # the start of a row whose quoted cell goes on in the next chunk
+        for first, chunk in chunks:
+            line, data = first - rest.count(b"\n"), rest + chunk
+            end = self._last_row_end(data)
+            table = self._standard(data[:end]) if end else None
+            if table is None:
+                table, end = self._tolerant(line, data, final=len(rest) > MAX_ROW_BYTES)
+            rest, line = data[end:], line + data.count(b"\n", 0, end) if end < len(data) else 0
+            yield table
+        if rest:
+            yield self._tolerant(line, rest, final=True)[0]
+
+    def _last_row_end(self, data: bytes) -> int:
+        """Where the last whole row ends, if quotes come in pairs."""
+        if self.dialect.quotes and data.count(b'"') % 2:
+            end = len(data)
+            for _ in range(100):
+                end = data.rfind(b"\n", 0, max(data.rfind(b'"', 0, end), 0)) + 1
+                if data.count(b'"', end) % 2:
+                    return end
+        return len(data)
+
+    def _standard(self, data: bytes) -> pa.Table | None:
+        """The rows as Arrow reads them, or None if any of them needs a closer look."""
+        delimiter, quoted = self.dialect.delimiter, self.dialect.quotes and b'"' in data
+        if quoted and not any_match(_one_cell(data), self.dialect.standard):
+            return None
+        single = len(self.names) == 1
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(data),
+                csv.ReadOptions(
+                    use_threads=False, block_size=len(data) + 1, column_names=self.names
+                ),
+                csv.ParseOptions(
+                    delimiter=delimiter,
+                    quote_char=quoted and '"',
+                    newlines_in_values=True,
+                    ignore_empty_lines=not single,
+                ),
+                csv.ConvertOptions(column_types=dict.fromkeys(self.names, pa.string())),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if quoted and len(table) < data.count(b"\n") and not single:
+            joined = "\t" if delimiter == "\t" else rf"\n\d+{re.escape(delimiter)}"
+            if any(any_match(column, joined) for column in table.columns):
+                return None
+        return table if single else _without_blank_rows(table)
+
+    def _tolerant(self, line: int, data: bytes, final: bool) -> tuple[pa.Table, int]:
+        """The rows, read one by one, and how many bytes they took."""
+        text, end, rows = data.decode(errors="surrogateescape"), 0, []
+        for cells, start, end in self.dialect.rows(text, len(self.names), final):
+            rows += self._checked(cells, text[start:end].rstrip("\r\n"), line)
+            line += text.count("\n", start, end)
+        columns = [strings([row[at] for row in rows]) for at in range(len(self.names))]
+        unread = len(text[end:].encode(errors="surrogateescape"))
+        return pa.table(columns, names=self.names), len(data) - unread
+
+    def _checked(self, cells: list[str], raw: str, line: int) -> list[list[str]]:
+        """The rows that a record stands for: none if it is blank or malformed."""
+        width, dialect = len(self.names), self.dialect
+        if width > 1 and is_blank(cells):
+            return []
+        if re.search("[\udc80-\udcff]", raw):
+            problem = BAD_BYTES
+            raw = raw.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        elif len(cells) < width or not is_blank(cells[width:]):
+            problem = (
+                f"{len(cells)} cells where the table has {width}; put quotes around a text that "
+                f"holds {dialect.delimiter!r} or a line break, or check --delimiter"
+            )
+        elif self.source.options.quotes is None and dialect.may_be_rows(raw.split("\n"), width):
+            if dialect.delimiter == "\t":
+                unquoted = replace(dialect, quotes=False)
+                return [record.cells for record in unquoted.rows(raw)]
+            raise PolaridadError(
+                f"the quote in line {line} may open a text of several lines or be a stray one; "
+                "say --quotes or --no-quotes"
+            )
+        else:
+            return [cells]
+        self.source.reject(line, problem, raw)
+        return []
+
+
+def _one_cell(data: bytes) -> pa.Array:
+    offsets = pa.py_buffer(b"\0\0\0\0" + len(data).to_bytes(4, "little"))
+    return pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(data)])
+
+
+def _without_blank_rows(table: pa.Table) -> pa.Table:
+    """Spreadsheets save an empty row as a line of separators."""
+    filled = None
+    for column in table.columns:
+        here = pc.match_substring_regex(column, r"\S")
+        filled = here if filled is None else pc.or_(filled, here)
+        if pc.all(filled).as_py():
+            return table
+    return table.filter(filled)

@@ -1,0 +1,147 @@
+"""Finding the header among a sheet's or a CSV's first rows, or naming columns without one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from polaridad.errors import PolaridadError
+from polaridad.labels import parse_polarity
+from polaridad.tables.columns import TEXT, candidates
+from polaridad.tables.options import ReadOptions
+
+SAMPLE_ROWS = 200
+MAX_COLUMNS = 16_384
+_TITLE_ROWS = 30
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    """Unique, and never blank."""
+    titles: dict[str, str]
+    """What the file has in place of the names that we changed."""
+    first_row: int
+    """Index of the first row of data."""
+
+
+def is_blank(row: Row) -> bool:
+    return not any(cell.strip() for cell in row)
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _is_value(cell: str) -> bool:
+    """Numbers and dates belong to the data."""
+    return bool(re.fullmatch(r"[-+]?\d[\d.,:/TZ +-]*", cell.strip()))
+
+
+def _possible_headers(rows: Sequence[Row]) -> list[int]:
+    """The rows with nothing above but titles: narrower rows, or notes that a blank row ends."""
+    found, widest = [], 0
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        if is_blank(row):
+            widest = 0 if widest <= 2 else widest
+        elif _filled(row) > widest:
+            if not found or not any(map(_is_value, row)) or _filled(row) > 3:
+                found.append(index)
+            is_note = _filled(row) == 2 and row[0].rstrip().endswith(":")
+            widest = max(widest, 1) if is_note else _filled(row)
+        if widest > 2:
+            break
+    return found
+
+
+def named_header(rows: Sequence[Row], wanted: str | None) -> int | None:
+    """Index of the header, if it names the text column."""
+    named = [index for index in _possible_headers(rows) if candidates(rows[index], TEXT, wanted)]
+    # Further down, a cell like "comentario" is data unless its row looks more like a header.
+    return max(
+        named,
+        key=lambda index: (
+            not any(map(_is_value, rows[index])),
+            len(rows[index]) == usual_width(rows[index + 1 :] or [rows[index]]),
+            _filled(rows[index]),
+        ),
+        default=None,
+    )
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    return mode([len(row) for row in reversed(rows) if not is_blank(row)] or [1])
+
+
+def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
+    """Where the data start, and what their columns are called."""
+    if max(map(len, rows), default=0) > MAX_COLUMNS:
+        raise PolaridadError(f"it has over {MAX_COLUMNS:,} columns; check its format or delimiter")
+    possible = _possible_headers(rows)
+    if not possible:
+        return Header([options.text_column or "text"], {}, len(rows))
+    named = named_header(rows, options.text_column) if options.header is not False else None
+    if named is not None:
+        return _header_at(rows, named)
+    # A lone cell above a wider table is its title.
+    first = next((index for index in possible if _filled(rows[index]) > 1), possible[0])
+    if options.header or (options.header is None and _is_header(rows[first], options)):
+        return _header_at(rows, first)
+    return Header(_invent_names(rows[possible[0] :]), {}, possible[0])
+
+
+def _is_header(row: Row, options: ReadOptions) -> bool:
+    if len(row) > 1:
+        return not any(_is_value(cell) or parse_polarity(cell) for cell in row)
+    cell = row[0].strip()
+    if options.text_column is None and (" " not in cell or cell.endswith(("?", ":"))):
+        raise PolaridadError(
+            f"it is unclear whether {cell[:200]!r} is a header or a text; "
+            "say --header or --no-header"
+        )
+    return options.text_column not in (None, "text")
+
+
+def _header_at(rows: Sequence[Row], index: int) -> Header:
+    titles = list(rows[index])
+    # A separator that trails the header alone makes no column.
+    while not titles[-1].strip() and len(titles) > usual_width(rows[index + 1 :] or [titles]):
+        titles.pop()
+    names: dict[str, str] = {}
+    for position, title in enumerate(titles, 1):
+        name = title if title.strip() else f"column_{position}"
+        while name in names:
+            name = f"{name} ({position})"
+        names[name] = title
+    return Header(list(names), {new: old for new, old in names.items() if new != old}, index + 1)
+
+
+def _invent_names(rows: Sequence[Row]) -> list[str]:
+    """`id`, `text` and `label` for the columns that plainly are those, `column_N` for the rest."""
+    width = usual_width(rows)
+    if width == 1:
+        return ["text"]
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    kinds = [_kind_of([cell for cell in column if cell.strip()]) for column in columns]
+    if "text" not in kinds and kinds.count("other") == 1:
+        kinds[kinds.index("other")] = "text"
+    return [
+        kind
+        if kind in ("text", "label") and kinds.count(kind) == 1
+        else "id"
+        if (kind, position) == ("value", 1)
+        else f"column_{position}"
+        for position, kind in enumerate(kinds, 1)
+    ]
+
+
+def _kind_of(cells: Row) -> str:
+    if not cells:
+        return "empty"
+    if all(map(_is_value, cells)):
+        return "value"
+    if all(map(parse_polarity, cells)):
+        return "label"
+    return "text" if sum(cell.count(" ") for cell in cells) >= 2 * len(cells) else "other"

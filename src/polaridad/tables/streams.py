@@ -1,0 +1,208 @@
+"""From a path, a pipe or an upload to blocks of UTF-8."""
+
+import codecs
+import gzip
+import io
+import os
+import re
+import select
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from polaridad.errors import PolaridadError
+from polaridad.tables.batch import Reject
+from polaridad.tables.options import ReadOptions
+
+Source = str | os.PathLike[str] | IO[bytes]
+
+BLOCK_BYTES = 1 << 21
+MAX_ROW_BYTES = 32 << 20
+MAX_EXPANSION = 200
+"""How many times its own size an archive may unpack to, once past `FREE_EXPANSION` bytes."""
+FREE_EXPANSION = 256 << 20
+
+BAD_BYTES = "these bytes do not fit the file's encoding; name the right one with --encoding"
+
+# What tells encodings apart: a byte-order mark, or else the first line that is not ASCII.
+_TELLING = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|[\x80-\xff][^\r\n]*")
+
+
+def in_memory(name: str, data: bytes = b"") -> io.BytesIO:
+    """A source or target that never touches the disk; the name's extension gives its format."""
+    file = io.BytesIO(data)
+    file.name = name
+    return file
+
+
+def name_of(source: Source) -> str:
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return str(getattr(source, "name", "input"))
+
+
+def extension_of(name: str) -> str:
+    """`csv` for `Tweets.CSV.gz`."""
+    return Path(name.lower().removesuffix(".gz")).suffix.lstrip(".")
+
+
+def check_expansion(unpacked: int, packed: int) -> None:
+    if unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed):
+        raise PolaridadError(
+            f"it unpacks to over {MAX_EXPANSION} times its size; "
+            "if you trust it, unpack it or save it as CSV"
+        )
+
+
+def check_row_size(size: int, line: int) -> None:
+    if size > MAX_ROW_BYTES:
+        raise PolaridadError(
+            f"the row at line {line} is over {MAX_ROW_BYTES >> 20} MB; check the file's format"
+        )
+
+
+class Input:
+    """An open source, unpacked and decoded as it is read."""
+
+    def __init__(
+        self, name: str, file: Any, options: ReadOptions, on_reject: Callable[[Reject], None]
+    ) -> None:
+        self.name, self.options, self._on_reject = name, options, on_reject
+        self.encoding = options.encoding
+        self.piped = not file.seekable()
+        self._file = self._packed = file
+        self._unpacked = 0
+        self.start = self._read()
+        """The first bytes, by which binary formats are known."""
+        if self.start.startswith(b"\x1f\x8b"):
+            self._packed = _Replay(self.start, file)
+            self._file = gzip.GzipFile(fileobj=self._packed)
+            self.start = self._read()
+        self._blocks = self._transcode()
+
+    def reject(self, line: int, problem: str, row: str) -> None:
+        self._on_reject(Reject(self.name, line, problem, row))
+
+    def _read(self) -> bytes:
+        """A full block, or from a pipe as much as there is now."""
+        if self._file is not self._packed:
+            block = self._file.read(BLOCK_BYTES)
+            self._unpacked += len(block)
+            check_expansion(self._unpacked, self._packed.count)
+            return block
+        if not self.piped:
+            return self._file.read(BLOCK_BYTES)
+        block = bytearray(more := self._file.read1(BLOCK_BYTES))
+        while more and len(block) < BLOCK_BYTES and _is_ready(self._file):
+            block += (more := self._file.read1(BLOCK_BYTES))
+        return bytes(block)
+
+    def whole(self) -> IO[bytes]:
+        """The bytes as a file that can seek, which binary formats need."""
+        if self._file is self._packed and not self.piped:
+            self._file.seek(0)
+            return self._file
+        return io.BytesIO(b"".join([self.start, *iter(self._read, b"")]))
+
+    def _transcode(self) -> Iterator[bytes]:
+        """Bytes that do not fit the encoding stay invalid, for the reader to name their line."""
+        block, decoder = self.start, None
+        while block:
+            if self.encoding is None and not block.isascii():
+                block += b"" if block[-1] < 0x80 else self._file.readline(BLOCK_BYTES)
+                self.encoding = _detect_encoding(block)
+            if (codec := codecs.lookup(self.encoding or "utf-8").name).startswith("utf-8"):
+                yield block
+            else:
+                errors = "surrogatepass" if codec.startswith("utf") else "surrogateescape"
+                decoder = decoder or codecs.getincrementaldecoder(codec)(errors)
+                yield decoder.decode(block).encode(errors="surrogatepass")
+            block = self._read()
+        if decoder:
+            decoder.decode(b"", final=True)
+
+    @cached_property
+    def head(self) -> bytes:
+        """The start of the text, one whole line at least, by which its layout is worked out."""
+        head = bytearray()
+        for block in self._blocks:
+            head += block
+            check_row_size(len(head), 1)
+            if b"\n" in block or b"\r" in block or re.match(rb"\s*[\[<]", head):
+                break
+        if b"\0" in head[:4]:
+            raise PolaridadError("this is not plain text; if it is UTF-16, say --encoding utf-16le")
+        return bytes(head).removeprefix(codecs.BOM_UTF8)
+
+    def blocks(self) -> Iterator[bytes]:
+        """All the text, cut anywhere."""
+        yield self.head
+        yield from self._blocks
+
+    def chunks(self) -> Iterator[tuple[int, bytes]]:
+        """All the text, in whole lines, each piece with the number of its first line."""
+        old_mac = b"\r" in self.head and b"\n" not in self.head
+        line, rest = 1, b""
+        for block in self.blocks():
+            rest += block.replace(b"\r", b"\n") if old_mac else block
+            # Blank lines wait for what follows them, since those that end a file are not rows.
+            last = len(rest.rstrip(b"\r\n"))
+            end = rest.rfind(b"\n") if self.piped or last == len(rest) else rest.find(b"\n", last)
+            if end >= 0 and (last or self.piped):
+                chunk, rest = rest[: end + 1], rest[end + 1 :]
+                yield line, chunk
+                line += chunk.count(b"\n")
+            check_row_size(len(rest), line)
+        if rest.strip():
+            yield line, rest + b"\n"
+
+    def lines(self, first: int, chunk: bytes) -> Iterator[tuple[int, str]]:
+        """A chunk's lines and their numbers."""
+        for number, line in enumerate(chunk.split(b"\n")[:-1], first):
+            try:
+                yield number, line.decode().rstrip("\r")
+            except UnicodeDecodeError:
+                self.reject(number, BAD_BYTES, line.decode(errors="backslashreplace"))
+
+
+def _detect_encoding(block: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    sample = next(_TELLING.finditer(block))[0]
+    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99).best()
+    if match is None:
+        raise PolaridadError("its encoding is not UTF-8, UTF-16 or Windows-1252; use --encoding")
+    return "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding
+
+
+def _is_ready(pipe: IO[bytes]) -> bool:
+    return os.name == "posix" and bool(select.select([pipe], [], [], 0.002)[0])
+
+
+class _Replay(io.RawIOBase):
+    """A file whose first bytes were already read; it counts what it hands out."""
+
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._start, self._rest, self.count = io.BytesIO(start), rest, 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._start.read(size) or self._rest.read(size)
+        self.count += len(data)
+        return data
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[IO[bytes]]:
+    """The source as a binary file, from its start; only a file that we opened gets closed."""
+    with ExitStack() as stack:
+        if source == "-":
+            yield sys.stdin.buffer
+        elif isinstance(source, str | os.PathLike):
+            yield stack.enter_context(Path(source).open("rb"))
+        else:
+            if source.seekable():
+                source.seek(0)
+            yield source

@@ -1,0 +1,164 @@
+"""Writing batches in the format of a file's extension, whole or not at all."""
+
+import codecs
+import gzip
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import pyarrow as pa
+
+from polaridad.atomic import replacing
+from polaridad.errors import PolaridadError
+from polaridad.tables.arrays import as_text, contents
+from polaridad.tables.batch import Batch
+from polaridad.tables.excel import write_workbook
+from polaridad.tables.lines import csv_header, csv_lines, json_lines, run_lines
+from polaridad.tables.streams import Source, extension_of, name_of
+
+FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "run")
+_ALIASES = {"ndjson": "jsonl", "tab": "tsv", "qrel": "run", "pq": "parquet"}
+_ROW_GROUP_BYTES = 16 << 20
+
+
+def output_format(target: Source, format: str | None = None) -> str:
+    """The format asked for, else the extension's; JSON Lines for standard output."""
+    name = name_of(target)
+    chosen = format or ("jsonl" if name == "-" or name.startswith("/dev/") else extension_of(name))
+    if (chosen := _ALIASES.get(chosen, chosen)) not in FORMATS:
+        raise PolaridadError(
+            f"cannot write {format or name!r}; the extension or format should be one of "
+            + ", ".join(FORMATS)
+        )
+    return chosen
+
+
+def write(
+    batches: Iterable[Batch], target: Source, format: str | None = None, verbatim: bool = False
+) -> None:
+    """Write the rows as they come. `verbatim` leaves out the `'` that disarms formulas in CSV."""
+    format = output_format(target, format)
+    on_disk = isinstance(target, str | os.PathLike)
+    with _created(target) as file, ExitStack() as stack:
+        if format in ("jsonl", "run"):
+            for batch in batches:
+                if lines := (json_lines if format == "jsonl" else run_lines)(batch):
+                    file.write(contents(lines))
+                    file.flush()
+        elif format == "json":
+            _write_array(batches, file)
+        else:
+            batches = _uniform(iter(batches), stack.enter_context(_spool(target)))
+            if format == "xlsx":
+                write_workbook(batches, file, on_disk)
+            elif format == "parquet":
+                _write_parquet(batches, file)
+            else:
+                _write_delimited(batches, file, format == "tsv", verbatim)
+
+
+def _spool(target: Source) -> IO[bytes]:
+    """A nameless file beside the target; for a target in memory, memory."""
+    if not isinstance(target, str | os.PathLike):
+        return io.BytesIO()
+    return TemporaryFile(dir=Path(target).parent if _is_file(target) else None)
+
+
+def _is_file(target: Source) -> bool:
+    """Pipes and devices are written in place."""
+    path = Path(name_of(target))
+    return target != "-" and (path.is_file() or not path.exists()) and path.parent != Path("/dev")
+
+
+@contextmanager
+def _created(target: Source) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        file: Any = sys.stdout.buffer if target == "-" else target
+        if isinstance(file, str | os.PathLike):
+            if not Path(file).absolute().parent.is_dir():
+                raise PolaridadError(f"{file}: its folder does not exist; create it first")
+            path = stack.enter_context(replacing(file)) if _is_file(file) else Path(file)
+            file = stack.enter_context(path.open("ab"))
+        if name_of(target).lower().endswith(".gz"):
+            file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
+        yield file
+
+
+def _uniform(batches: Iterator[Batch], spool: IO[bytes]) -> Iterator[Batch]:
+    """Batches of one schema. If a column may turn up late, all wait in `spool` until the end."""
+    first = next(batches, None) or Batch.of({"text": []})
+    if first.uniform:
+        yield from chain([first], batches)
+        return
+    types: dict[str, pa.DataType] = {}
+    count = 0
+    for batch in chain([first], batches):
+        with pa.ipc.new_stream(spool, batch.table.schema) as stream:
+            stream.write_table(batch.table)
+        for column in batch.table.schema:
+            types[column.name] = _common_type(types.get(column.name, pa.null()), column.type)
+        count += 1
+    names = sorted(types, key=lambda name: name in first.results)
+    spool.seek(0)
+    for _ in range(count):
+        table = pa.ipc.open_stream(spool).read_all()
+        columns = {name: _conform(table, name, types[name]) for name in names}
+        yield Batch.of(pa.table(columns), style=first.style)
+
+
+def _common_type(one: pa.DataType, other: pa.DataType) -> pa.DataType:
+    if pa.types.is_null(one) or pa.types.is_null(other):
+        return other if pa.types.is_null(one) else one
+    return one if one == other else pa.string()
+
+
+def _conform(table: pa.Table, name: str, kind: pa.DataType) -> pa.Array:
+    if name not in table.column_names or pa.types.is_null(table[name].type):
+        return pa.nulls(len(table), kind)
+    return table[name] if table[name].type == kind else as_text(table[name])
+
+
+def _write_delimited(batches: Iterator[Batch], file: IO[bytes], tabs: bool, verbatim: bool) -> None:
+    first = next(batches)
+    style = first.style
+    if tabs:
+        style = replace(style, delimiter="\t", preamble="")
+    elif style.delimiter == "\t" and not style.encoding.startswith("utf-16"):
+        # Excel splits a .csv at tabs only if it is UTF-16.
+        style = replace(style, delimiter=";" if style.decimal == "," else ",", preamble="")
+    encoder = codecs.getincrementalencoder(style.encoding)()
+    header = csv_header(first.table.column_names, style, verbatim)
+    rows = (csv_lines(batch.table, style, verbatim) for batch in chain([first], batches))
+    for lines in filter(len, chain([header], rows)):
+        data = contents(lines)
+        as_it_is = style.encoding.startswith("utf-8") and lines is not header
+        file.write(data if as_it_is else encoder.encode(str(data, "utf-8")))
+        file.flush()
+
+
+def _write_array(batches: Iterable[Batch], file: IO[bytes]) -> None:
+    before = b"["
+    for lines in filter(len, map(json_lines, batches)):
+        file.write(before + b"\n" + bytes(contents(lines))[:-1].replace(b"\n", b",\n"))
+        before = b","
+    file.write(b"[]\n" if before == b"[" else b"\n]\n")
+
+
+def _write_parquet(batches: Iterator[Batch], file: IO[bytes]) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    group = [next(batches).table]
+    with ParquetWriter(file, group[0].schema) as writer:
+        for batch in batches:
+            if sum(table.nbytes for table in group) > _ROW_GROUP_BYTES:
+                writer.write_table(pa.concat_tables(group))
+                group = []
+            group.append(batch.table)
+        writer.write_table(pa.concat_tables(group))
