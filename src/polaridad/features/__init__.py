@@ -1,0 +1,1 @@
+"""From normalised tokens to weighted columns."""

@@ -1,0 +1,1 @@
+"""Models: how they score, decide, explain, learn and are stored."""

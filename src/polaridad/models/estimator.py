@@ -1,0 +1,72 @@
+"""The scikit-learn face of training."""
+
+import os
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from polaridad.models.results import Results
+from polaridad.models.training import label_names, train
+from polaridad.recipes import RecipeLike, get_recipe
+from polaridad.text.batches import Texts
+
+
+class PolarityClassifier(ClassifierMixin, BaseEstimator):
+    """Trains a recipe on raw texts, and answers in the labels that it was given.
+
+    `c` and `seed`, when set, take the place of the recipe's. To search other settings, put
+    several recipes in the grid. After `fit`, `model_` is the `Model`.
+    """
+
+    def __init__(
+        self,
+        recipe: RecipeLike = "fast",
+        c: float | None = None,
+        seed: int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.recipe, self.c, self.seed, self.threads = recipe, c, seed, threads
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def fit(self, X: Texts, y: Any) -> "PolarityClassifier":
+        recipe = get_recipe(self.recipe)
+        recipe = recipe.replace(
+            c=recipe.c if self.c is None else float(self.c),
+            seed=recipe.seed if self.seed is None else int(self.seed),
+        )
+        given = np.asarray(y if hasattr(y, "__len__") else list(y)).ravel()
+        self.model_ = train(X, given.tolist(), recipe, self.threads)
+        # Of several spellings of one polarity, the first stands for all.
+        spellings = np.unique(given)
+        _, firsts = np.unique(label_names(spellings.tolist()), return_index=True)
+        self.classes_ = spellings[np.sort(firsts)]
+        self._columns = [self.model_.labels.index(n) for n in label_names(self.classes_.tolist())]
+        return self
+
+    def _assess(self, X: Texts) -> Results:
+        check_is_fitted(self)
+        return self.model_.assess(X, threads=self.threads)
+
+    def predict(self, X: Texts) -> Any:
+        codes = self._assess(X).codes
+        labels = self.classes_[np.argsort(self._columns)][codes]
+        if (codes < 0).any():
+            labels = np.where(codes < 0, None, labels.astype(object))
+        return labels[0] if isinstance(X, str) else labels
+
+    def predict_proba(self, X: Texts) -> ndarray:
+        """A column for each of `classes_`."""
+        return self._assess(X).probabilities[:, self._columns]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the fitted model, for `polaridad.load` and `--model`."""
+        check_is_fitted(self)
+        self.model_.save(path)

@@ -1,0 +1,171 @@
+"""Why a text got its result."""
+
+import html
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from polaridad.errors import PolaridadError
+from polaridad.models.parameters import Parameters
+from polaridad.models.results import Results
+from polaridad.models.scorers import TermScorer
+from polaridad.text.characters import RawTexts
+from polaridad.text.records import END_OF_TEXT, GOVERNED, IN_PHRASE, SPENT_CUE
+
+_PATH_POINTS = 16
+_NUDGE = 1e-3
+_WORDS_IN_VIEW = 60
+_WORD = re.compile(r"\S+")
+POSITIVE_COLOUR, NEGATIVE_COLOUR = (0, 114, 178), (213, 94, 0)
+
+
+class Part(NamedTuple):
+    """A word, phrase or emoji, `text[start:end]`, and how far it moved the result."""
+
+    start: int
+    end: int
+    text: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The weights move `score` or, if the labels are not polarities, `confidence`.
+
+    Where `additive`, `bias` plus the weights is that figure. Otherwise each weight is what the
+    figure loses when that word is left out.
+    """
+
+    text: str
+    label: str
+    confidence: float
+    score: float | None
+    bias: float
+    parts: list[Part]
+    additive: bool
+
+    @property
+    def total(self) -> float:
+        return self.bias + sum(part.weight for part in self.parts)
+
+    def shaded(self) -> list[tuple[str, float]]:
+        """The whole text in pieces, each with a strength from -1 to 1 to colour it by."""
+        top = max([0.15, *(abs(part.weight) for part in self.parts)])
+        pieces, at = [], 0
+        for part in self.parts:
+            pieces += [(self.text[at : part.start], 0.0), (part.text, part.weight / top)]
+            at = part.end
+        return [piece for piece in [*pieces, (self.text[at:], 0.0)] if piece[0]]
+
+    def _repr_html_(self) -> str:
+        marked = "".join(
+            '<span style="border-radius:3px;background:rgba({},{},{},{:.2f})">{}</span>'.format(
+                *(POSITIVE_COLOUR if strength > 0 else NEGATIVE_COLOUR),
+                abs(strength) * 0.55,
+                html.escape(piece),
+            )
+            for piece, strength in self.shaded()
+        )
+        verdict = f"<b>{html.escape(self.label)}</b> ({self.confidence:.0%})"
+        return f'<p class="tex2jax_ignore" style="white-space:pre-wrap">{verdict} {marked}</p>'
+
+
+def _figure(model: Parameters, outputs: ndarray, label: int) -> ndarray:
+    probabilities = model.head.probabilities(outputs)
+    return (
+        model.head.expected_polarity(probabilities)
+        if model.head.levels
+        else probabilities[:, label]
+    )
+
+
+def _direction(model: Parameters, outputs: ndarray, label: int) -> ndarray:
+    """What a unit of each output is worth: the figure's mean slope from the bias to `outputs`."""
+    width, travel = outputs.size, outputs - model.bias.astype(np.float64)
+    path = model.bias + travel * (np.arange(_PATH_POINTS)[:, None] + 0.5) / _PATH_POINTS
+    nudged = path[:, None] + np.vstack([np.eye(width) * _NUDGE, np.zeros(width)])
+    figures = _figure(model, nudged.reshape(-1, width), label).reshape(_PATH_POINTS, -1)
+    slope = (figures[:, :-1] - figures[:, -1:]).mean(axis=0) / _NUDGE
+    first, last = _figure(model, np.stack([model.bias, outputs]), label)
+    shortfall = last - first - slope @ travel
+    return slope + travel * shortfall / max(travel @ travel, 1e-30)
+
+
+def _token_spans(
+    scorer: TermScorer, text: RawTexts, direction: ndarray
+) -> list[tuple[int, int, float]]:
+    normalized = scorer.normalizer(text)
+    tokens, origins = normalized.tokens, normalized.text.origins
+    weights = np.zeros(tokens.size)
+    for block in scorer.blocks:
+        columns, values, owners, _ = block.columns.occurrences(normalized)
+        known = columns > 0
+        halves = values[known] * (block.weights[columns[known] - 1] @ direction) / 2
+        for token in (owners[known] // 2, (owners[known] + 1) // 2):
+            weights += np.bincount(token, halves, tokens.size)
+    tokens = tokens[tokens["kind"] != END_OF_TEXT]
+    starts, ends = origins[tokens["start"]].tolist(), origins[tokens["stop"]].tolist()
+    return list(zip(starts, ends, weights.tolist(), strict=False))
+
+
+def _phrase_spans(scorer: TermScorer, text: RawTexts) -> list[tuple[int, int, float]]:
+    """Weightless spans that tie a phrase's words together, and a cue to what it negates."""
+    cleaned = scorer.normalizer.vocabulary.clean(text)
+    tokens = scorer.normalizer.read_sentences(cleaned)
+    starts, ends = cleaned.origins[tokens["start"]], cleaned.origins[tokens["stop"][:-1]]
+    later = np.flatnonzero(tokens["flags"] & IN_PHRASE)
+    cues = np.flatnonzero(tokens["negation"] == SPENT_CUE)
+    governed = np.flatnonzero(tokens["negation"] == GOVERNED)
+    firsts = np.concatenate([later - 1, cues])
+    lasts = np.concatenate([later, governed[np.searchsorted(governed, cues)]])
+    return [(int(starts[a]), int(ends[b]), 0.0) for a, b in zip(firsts, lasts, strict=True)]
+
+
+def _added_up(model: Parameters, text: str, outputs: ndarray, label: int) -> list[Part]:
+    raw, direction = RawTexts.of([text]), _direction(model, outputs, label)
+    spans = [span for scorer in model.scorers for span in _token_spans(scorer, raw, direction)]
+    merged: list[tuple[int, int, float]] = []
+    for start, end, weight in sorted(spans + _phrase_spans(model.scorers[0], raw)):
+        if merged and start < merged[-1][1]:
+            start, earlier_end, earlier_weight = merged.pop()
+            end, weight = max(end, earlier_end), weight + earlier_weight
+        merged.append((start, end, weight))
+    return [Part(start, end, text[start:end], weight) for start, end, weight in merged]
+
+
+def _left_out(model: Parameters, text: str, label: int) -> list[Part]:
+    """Long texts go a passage at a time, so that the work grows no faster than the text."""
+    words, parts = [match.span() for match in _WORD.finditer(text)], []
+    for first in range(0, len(words), _WORDS_IN_VIEW):
+        view = words[first : first + _WORDS_IN_VIEW]
+        left, right = view[0][0], view[-1][1]
+        variants = [text[left:right], *(text[left:a] + text[b:right] for a, b in view)]
+        whole, *without = _figure(model, model.outputs(variants)[0], label).tolist()
+        parts += [
+            Part(a, b, text[a:b], whole - rest) for (a, b), rest in zip(view, without, strict=True)
+        ]
+    return parts
+
+
+def explain(model: Parameters, text: str, levels: int | None = None) -> Explanation:
+    if not isinstance(text, str):
+        raise PolaridadError(f"explain takes one text, not {type(text).__name__}")
+    outputs, blank, missing = model.outputs([text])
+    result = Results(model.head, outputs, blank, missing, levels)
+    label = int(model.head.decide(outputs)[0])
+    score = None if result.score is None else float(result.score[0])
+    additive = (
+        model.encoder is None
+        and model.head.voting == "direct"
+        and all(block.topics is None for scorer in model.scorers for block in scorer.blocks)
+    )
+    parts = _added_up(model, text, outputs[0], label) if additive else _left_out(model, text, label)
+    bias = float(_figure(model, model.bias[None], label)[0])
+    if blank[0] and score is not None:
+        bias = score
+    return Explanation(
+        text, result.names()[0], float(result.confidence[0]), score, bias, parts, additive
+    )

@@ -1,0 +1,138 @@
+"""From a model's raw outputs to labels and probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+from numpy import ndarray
+
+from polaridad.errors import PolaridadError
+from polaridad.labels import LEVELS, coarsen, finest_levels, polarity_value
+
+_FAMILIES = (("P", "P+"), ("NEU", "NONE"), ("N", "N+"))
+
+
+def softmax(logits: ndarray) -> ndarray:
+    # Rows are short, so reducing over the transposed array is several times faster.
+    columns = np.ascontiguousarray(logits.T, np.float64)
+    odds = np.exp(columns - columns.max(axis=0))
+    return (odds / odds.sum(axis=0)).T
+
+
+def polarity_groups(polarities: Sequence[str]) -> tuple[tuple[int, ...], ...]:
+    """The positions of these polarities, grouped as they merge at three levels."""
+    groups = (tuple(polarities.index(p) for p in family if p in polarities) for family in _FAMILIES)
+    return tuple(group for group in groups if group)
+
+
+@dataclass(frozen=True)
+class Head:
+    """Labels are chosen in two steps: a group, then one of its one or two labels.
+
+    There is an output for each group, then one for each group of two, positive for its second
+    label. With `pairwise`, each label is its own group and there is an output for each pair.
+    """
+
+    labels: tuple[str, ...]
+    groups: tuple[tuple[int, ...], ...]
+    voting: Literal["direct", "pairwise"] = "direct"
+    sharpness: float = 1.0
+
+    def __post_init__(self) -> None:
+        members = sorted(label for group in self.groups for label in group)
+        if (
+            members != list(range(len(set(self.labels))))
+            or not len(members) == len(self.labels) > 1
+            or not all(isinstance(label, str) for label in self.labels)
+            or not all(len(group) in (1, 2) for group in self.groups)
+            or self.voting not in ("direct", "pairwise")
+            or (self.voting == "pairwise" and self.splits)
+            or not 0 < self.sharpness < 1e6
+        ):
+            raise ValueError("the labels and their groups do not agree")
+
+    @staticmethod
+    def flat(labels: Sequence[str]) -> "Head":
+        return Head(tuple(labels), tuple((label,) for label in range(len(labels))))
+
+    @cached_property
+    def splits(self) -> list[int]:
+        """The groups of two labels."""
+        return [number for number, group in enumerate(self.groups) if len(group) == 2]
+
+    @cached_property
+    def width(self) -> int:
+        count = len(self.groups)
+        return count * (count - 1) // 2 if self.voting == "pairwise" else count + len(self.splits)
+
+    @cached_property
+    def levels(self) -> int | None:
+        return finest_levels(self.labels) if set(self.labels) <= set(LEVELS[6]) else None
+
+    @cached_property
+    def _views(self) -> dict[int | None, tuple[tuple[str, ...], ndarray]]:
+        views: dict[int | None, tuple[tuple[str, ...], ndarray]] = {}
+        views[None] = self.labels, np.arange(len(self.labels))
+        for levels in (levels for levels in LEVELS if self.levels and levels <= self.levels):
+            merged = [coarsen(label, levels) for label in self.labels]
+            names = tuple(name for name in LEVELS[levels] if name in merged)
+            views[levels] = names, np.array([names.index(name) for name in merged])
+        return views
+
+    def view(self, levels: int | None) -> tuple[tuple[str, ...], ndarray]:
+        """The labels at these levels, and the place among them of each finest label."""
+        if levels in self._views:
+            return self._views[levels]
+        if self.levels is None:
+            raise PolaridadError("this model's labels are not polarities, so leave levels out")
+        choices = " or ".join(str(levels) for levels in self._views if levels)
+        raise PolaridadError(f"this model gives {choices} levels, not {levels!r}")
+
+    def group_logits(self, outputs: ndarray) -> ndarray:
+        count = len(self.groups)
+        if self.voting == "direct":
+            return outputs[:, :count]
+        # As in scikit-learn: votes, with ties broken by the summed margins.
+        votes, margins = np.zeros((2, len(outputs), count))
+        for pair, (first, second) in enumerate(combinations(range(count), 2)):
+            votes[:, first] += outputs[:, pair] <= 0
+            votes[:, second] += outputs[:, pair] > 0
+            margins[:, first] -= outputs[:, pair]
+            margins[:, second] += outputs[:, pair]
+        return votes + margins / (3 * (np.abs(margins) + 1))
+
+    @cached_property
+    def _choices(self) -> tuple[ndarray, ndarray]:
+        """For each group, its first and last label and the output that picks between them."""
+        columns = np.zeros(len(self.groups), np.intp)
+        columns[self.splits] = range(len(self.groups), len(self.groups) + len(self.splits))
+        return np.array([(group[0], group[-1]) for group in self.groups]).ravel(), columns
+
+    def decide(self, outputs: ndarray) -> ndarray:
+        """The finest label. Coarser ones are read off it, so they cannot contradict it."""
+        labels, columns = self._choices
+        group = self.group_logits(outputs).argmax(axis=1)
+        return labels[2 * group + (outputs[np.arange(len(outputs)), columns[group]] > 0)]
+
+    def probabilities(self, outputs: ndarray) -> ndarray:
+        shares = softmax(self.group_logits(outputs) * self.sharpness)
+        result = np.empty((len(outputs), len(self.labels)), order="F")
+        result[:, [group[0] for group in self.groups]] = shares
+        for column, group in enumerate(self.splits, len(self.groups)):
+            first, second = self.groups[group]
+            lean = (1 + np.tanh(outputs[:, column].astype(np.float64) / 2)) / 2
+            result[:, first], result[:, second] = (
+                shares[:, group] * (1 - lean),
+                shares[:, group] * lean,
+            )
+        return result
+
+    def expected_polarity(self, probabilities: ndarray) -> ndarray:
+        """From -1 to 1, for a head whose labels are polarities."""
+        score = np.zeros(len(probabilities))
+        for column, label in enumerate(self.labels):
+            score += polarity_value(label, self.levels or 6) * probabilities[:, column]
+        return score

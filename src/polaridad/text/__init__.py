@@ -1,0 +1,1 @@
+"""From raw texts to normalised tokens: one compiled step a module, run by `normalizer`."""

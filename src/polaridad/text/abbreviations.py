@@ -1,0 +1,44 @@
+"""Spelling out chat abbreviations."""
+
+import numpy as np
+from numpy import ndarray
+
+from polaridad.text.compiled import kernel
+from polaridad.text.records import TOKEN
+
+
+@kernel
+def _expand_first_words(tokens: ndarray, entries: ndarray, expansions: ndarray) -> int:
+    """Put each abbreviation's first word in its place, and count the words still to come."""
+    extra = 0
+    for token in tokens:
+        at = entries[token["word"]]["expansion"]
+        if at:
+            token["word"] = expansions[at]
+            token["lemma"] = at + 1  # free until the next step, it marks where to go on
+            while expansions[at + 1] >= 0:
+                at, extra = at + 1, extra + 1
+    return extra
+
+
+@kernel
+def _add_later_words(tokens: ndarray, expansions: ndarray, result: ndarray) -> None:
+    count = 0
+    for token in tokens:
+        result[count] = token
+        count += 1
+        at = np.int64(token["lemma"])
+        while at >= 0 and expansions[at] >= 0:
+            result[count] = token
+            result[count]["word"] = expansions[at]
+            at, count = at + 1, count + 1
+
+
+def expand_abbreviations(tokens: ndarray, entries: ndarray, expansions: ndarray) -> ndarray:
+    """`tqm` becomes `te quiero mucho`. `expansions` holds lists of words, each ended by -1."""
+    extra = _expand_first_words(tokens, entries, expansions)
+    if not extra:
+        return tokens
+    result = np.empty(tokens.size + extra, TOKEN)
+    _add_later_words(tokens, expansions, result)
+    return result

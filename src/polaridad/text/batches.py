@@ -1,0 +1,128 @@
+"""Texts as callers hold them, cut into batches of code points and worked on by threads."""
+
+import numbers
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy import ndarray
+
+from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.text.characters import RawTexts, code_points
+
+Texts = Any
+"""Any iterable of texts: a list, a generator, a pandas or Polars series, an Arrow array."""
+
+_Result = TypeVar("_Result")
+BATCH_TEXTS = 2048
+_BATCH_CHARACTERS = 400_000
+_NONE_MISSING = np.empty(0, np.int64)
+
+
+def as_sequence(texts: Texts) -> Any:
+    """A list, or an Arrow array of large strings."""
+    if isinstance(texts, list):
+        return texts
+    if isinstance(texts, str | bytes | dict) or not hasattr(texts, "__iter__"):
+        raise PolaridadError(f"expected several texts, such as a list, not {type(texts).__name__}")
+    if len(getattr(texts, "shape", ())) == 2:
+        if texts.shape[1] != 1:
+            raise PolaridadError("expected one column of texts, not a table: pick it first")
+        return np.asarray(texts, dtype=object)[:, 0].tolist()
+    if isinstance(texts, ndarray) or getattr(getattr(texts, "dtype", None), "kind", "") == "O":
+        if getattr(texts.dtype, "storage", "") != "pyarrow":
+            return texts.tolist()
+    if hasattr(texts, "__arrow_c_stream__") or hasattr(texts, "__arrow_c_array__"):
+        import pyarrow as pa
+
+        try:
+            return pa.chunked_array(texts).cast(pa.large_string())
+        except pa.ArrowException as error:
+            raise PolaridadError(f"expected texts: {error}") from None
+    return list(texts)
+
+
+def as_text(value: object) -> str | None:
+    """A cell as text, or None if it is missing."""
+    if isinstance(value, str) or value is None:
+        return value
+    if isinstance(value, numbers.Real):  # a cell such as `10` in a column of comments
+        return None if value != value else str(value)
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    raise PolaridadError(f"expected a text, not {type(value).__name__}")
+
+
+def _from_list(texts: Sequence[Any]) -> tuple[RawTexts, ndarray]:
+    try:
+        return RawTexts.of(texts), _NONE_MISSING
+    except TypeError:
+        cells = [as_text(text) for text in texts]
+        missing = np.flatnonzero([cell is None for cell in cells])
+        return RawTexts.of([cell or "" for cell in cells]), missing
+
+
+def _from_arrow(texts: Any) -> tuple[RawTexts, ndarray]:
+    import pyarrow.compute as pc
+
+    missing = _NONE_MISSING
+    if texts.null_count:
+        missing, texts = np.from_dlpack(pc.indices_nonzero(texts.is_null())), texts.fill_null("")
+    texts = texts.combine_chunks()
+    _, offsets, data = texts.buffers()
+    first, last = np.frombuffer(offsets, np.int64)[[texts.offset, texts.offset + len(texts)]]
+    whole = str(memoryview(data)[first:last], "utf-8") if last > first else ""
+    lengths = np.from_dlpack(pc.utf8_length(texts)).copy()
+    return RawTexts(code_points(whole), lengths), missing.astype(np.int64)
+
+
+def _pieces(texts: RawTexts) -> Iterator[RawTexts]:
+    """Long texts go a few at a time, which bounds the memory in use."""
+    if texts.characters.size <= _BATCH_CHARACTERS:
+        yield texts
+        return
+    if (longest := texts.lengths.max()) > MAX_TEXT_LENGTH:
+        raise PolaridadError(
+            f"a text has {longest:,} characters and the limit is {MAX_TEXT_LENGTH:,}: split it"
+        )
+    starts = texts.lengths.cumsum() - texts.lengths
+    cuts = np.flatnonzero(np.diff(starts // _BATCH_CHARACTERS)) + 1
+    yield from map(
+        RawTexts, np.split(texts.characters, starts[cuts]), np.split(texts.lengths, cuts)
+    )
+
+
+def map_batches(
+    work: Callable[[RawTexts], _Result],
+    texts: Texts,
+    threads: int | None = None,
+    batch_size: int = BATCH_TEXTS,
+) -> tuple[list[_Result], ndarray]:
+    """`work` on each batch, in order, and the places of missing texts, which it sees as empty."""
+    rows = as_sequence(texts)
+    convert = _from_list if isinstance(rows, list) else _from_arrow
+
+    def run(start: int) -> tuple[list[_Result], ndarray]:
+        batch, missing = convert(rows[start : start + batch_size])
+        return [
+            work(piece) for piece in _pieces(batch)
+        ], missing + start if missing.size else missing
+
+    if threads is not None and threads < 1:
+        raise PolaridadError(f"threads must be at least 1, not {threads}")
+    if len(rows) <= batch_size:
+        return run(0) if len(rows) else ([work(RawTexts.of([]))], _NONE_MISSING)
+    # A pool for each call leaves no thread behind, so forking stays safe.
+    pool = ThreadPoolExecutor(threads or available_cores())
+    try:
+        done = list(pool.map(run, range(0, len(rows), batch_size)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    results = [result for pieces, _ in done for result in pieces]
+    return results, np.concatenate([missing for _, missing in done])
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,167 @@
+"""Clean-up of characters: case, styled letters, decomposed accents, entities, invisible marks."""
+
+import unicodedata
+from collections.abc import Sequence
+from html.entities import name2codepoint
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from polaridad.text.compiled import helper, kernel
+from polaridad.text.hashing import EMPTY_KEY, build_index, extend, find, prefix_keys
+
+# Kinds of character. Those up to DIGIT make words; those from JOINER on get special care.
+LOWER, UPPER, DIGIT, SPACE, SYMBOL, EMOJI, END, JOINER, MARK, INVISIBLE, AMPERSAND = range(11)
+
+# An entry of the character table is a kind, shifted, plus the character to write instead.
+KIND_SHIFT = 24
+LETTER_MASK = 2**KIND_SHIFT - 1
+TABLE_SIZE = 0x20000
+_TAG_CHARACTERS = 0xE0000
+_LONGEST_ENTITY = 10
+
+UNACCENTED = np.array(
+    [ord(c if c == "ñ" else unicodedata.normalize("NFD", c)[0]) for c in map(chr, range(256))],
+    np.uint32,
+)
+_MARKS = "\u0300\u0301\u0302\u0303\u0308\u0327"
+_COMPOSED = np.zeros((128, 0x30), np.uint32)
+for _letter in "aeiounc":
+    for _mark in _MARKS:
+        _whole = unicodedata.normalize("NFC", _letter + _mark)
+        _COMPOSED[ord(_letter), ord(_mark) - 0x300] = ord(_whole) if len(_whole) == 1 else 0
+
+
+class RawTexts(NamedTuple):
+    """Texts as one array of code points, and the length of each."""
+
+    characters: ndarray
+    lengths: ndarray
+
+    @staticmethod
+    def of(texts: Sequence[str]) -> "RawTexts":
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        return RawTexts(code_points("".join(texts)), lengths)
+
+    def strings(self) -> list[str]:
+        whole, ends = _decode(self.characters), self.lengths.cumsum().tolist()
+        return [whole[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+class Cleaned(NamedTuple):
+    """Cleaned texts, each ended by a zero of kind END, and where each letter came from."""
+
+    letters: ndarray
+    kinds: ndarray
+    origins: ndarray
+
+
+def code_points(text: str) -> ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _decode(letters: ndarray) -> str:
+    return letters.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def as_strings(letters: ndarray) -> list[str]:
+    """The zero-ended strings in an array of letters."""
+    return _decode(letters).split("\0")[:-1]
+
+
+def without_accents(table: ndarray) -> ndarray:
+    """A character table that also takes accents off; `ñ` stays."""
+    letters = table & LETTER_MASK
+    return np.where(letters < 256, table - letters + UNACCENTED[letters & 255], table)
+
+
+@helper
+def unaccented(letter: int) -> int:
+    return UNACCENTED[letter] if letter < 256 else letter
+
+
+@helper
+def _entry(table: ndarray, character: int) -> int:
+    if character < TABLE_SIZE:
+        return table[np.uint32(character)]
+    return (INVISIBLE if character >= _TAG_CHARACTERS else SYMBOL) << KIND_SHIFT | 0xFFFD
+
+
+@helper
+def _read_entity(characters: ndarray, at: int, stop: int, entities: ndarray) -> tuple[int, int]:
+    """The character that the entity after an ampersand names and its end, or -1."""
+    key, number, base = EMPTY_KEY, 0, 10
+    for end in range(at, min(stop, at + _LONGEST_ENTITY)):
+        character = np.int64(characters[end])
+        if character == ord(";"):
+            numeric = characters[at] == ord("#") and 0 < number < 0x110000
+            return (number if numeric else find(entities, key)), end + 1
+        key = extend(key, character)
+        if ord("0") <= character <= ord("9"):
+            number = number * base + character - ord("0")
+        elif base == 16 and ord("a") <= character | 32 <= ord("f"):
+            number = number * base + (character | 32) - ord("a") + 10
+        elif end == at + 1 and character | 32 == ord("x"):
+            base = 16
+        elif end > at:
+            number = 0x110000
+    return -1, at
+
+
+@kernel
+def _clean(
+    characters: ndarray,
+    lengths: ndarray,
+    table: ndarray,
+    entities: ndarray,
+    letters: ndarray,
+    kinds: ndarray,
+    origins: ndarray,
+) -> int:
+    at = size = 0
+    for length in lengths:
+        stop, first = at + length, size
+        while at < stop:
+            origins[np.uint64(size)] = at
+            entry = _entry(table, characters[np.uint64(at)])
+            at += 1
+            if entry >> KIND_SHIFT >= JOINER:
+                while entry >> KIND_SHIFT == AMPERSAND:  # again, for `&amp;gt;`
+                    named, end = _read_entity(characters, at, stop, entities)
+                    if named < 0:
+                        entry = SYMBOL << KIND_SHIFT | ord("&")
+                    else:
+                        entry, at = _entry(table, named), end
+                kind, mark = entry >> KIND_SHIFT, (entry & LETTER_MASK) - 0x300
+                before = np.int64(letters[size - 1]) if size > first else 0
+                if kind == MARK and before < 128 and 0 <= mark < 0x30 and _COMPOSED[before, mark]:
+                    letters[size - 1] = _entry(table, _COMPOSED[before, mark]) & LETTER_MASK
+                joins_emoji = kind == JOINER and before > 0 and kinds[size - 1] == EMOJI
+                if kind >= JOINER and not joins_emoji:
+                    continue
+            letters[np.uint64(size)] = entry & LETTER_MASK
+            kinds[np.uint64(size)] = entry >> KIND_SHIFT
+            size += 1
+        letters[size], kinds[size], origins[size] = 0, END, stop
+        size += 1
+    return size
+
+
+class Cleaner:
+    """Applies a character table to texts."""
+
+    def __init__(self, table: ndarray) -> None:
+        self._table = table
+        names = {"apos": ord("'"), **name2codepoint}
+        letters = code_points("\0".join(names) + "\0").copy()
+        keys = prefix_keys(letters)[letters == 0]
+        self._entities = build_index(keys, np.array(list(names.values())))
+
+    def __call__(self, texts: RawTexts) -> Cleaned:
+        """`"𝐏e\\u0301simo &gt;:("` becomes `"pésimo >:("`."""
+        room = texts.characters.size + texts.lengths.size
+        letters, kinds = np.empty(room, np.uint32), np.empty(room, np.uint8)
+        origins = np.empty(room, np.int32)
+        size = _clean(*texts, self._table, self._entities, letters, kinds, origins)
+        return Cleaned(letters[:size], kinds[:size], origins[:size])

@@ -1,0 +1,85 @@
+"""How much each part of a text counts: contrasts, concessions, questions, the closing sentence."""
+
+from numpy import ndarray, uint64
+
+from polaridad.text.compiled import helper, kernel
+from polaridad.text.records import (
+    AFFIRMED,
+    ASKED,
+    CLOSING,
+    CONCEDED,
+    CONCESSION,
+    CONTRAST,
+    END_OF_TEXT,
+    GOVERNED,
+    HASHTAG,
+    IN_PHRASE,
+    LAST_CONTENT_TAG,
+    NEGATION,
+    PAUSE,
+    PLAIN,
+    QUESTION,
+    SENTENCE,
+    STATED,
+    STRESSED,
+    YES,
+)
+
+_LONGEST_ANSWER = 3
+
+
+@helper
+def _answer_role(tokens: ndarray, at: int) -> int:
+    """YES or NEGATION if a short answer follows the question mark at `at`, or else PLAIN."""
+    while tokens[at]["kind"] > HASHTAG and tokens[at]["kind"] != END_OF_TEXT:
+        at += 1
+        if tokens[at]["role"] == QUESTION:
+            return PLAIN
+    answer, words = PLAIN, 0
+    while tokens[at]["role"] < PAUSE and tokens[at]["kind"] <= HASHTAG:
+        token = tokens[at]
+        words += not token["flags"] & IN_PHRASE
+        if words > _LONGEST_ANSWER or token["negation"] == GOVERNED:
+            return PLAIN
+        if token["role"] == NEGATION or (token["role"] == YES and answer == PLAIN):
+            answer = token["role"]
+        at += 1
+    return PLAIN if tokens[at]["role"] == QUESTION else answer
+
+
+@helper
+def _settle_question(question: ndarray, answer: int) -> None:
+    """A question counts as stated if the answer is yes, and as negated if it is no."""
+    for token in question:
+        token["zone"] = ASKED if answer == PLAIN else STRESSED
+        content = token["tag"] <= LAST_CONTENT_TAG or token["score"] != 0
+        if answer == NEGATION and content and token["negation"] == AFFIRMED:
+            token["negation"] = GOVERNED
+
+
+@kernel
+def mark_discourse(tokens: ndarray) -> None:
+    """In `caro, pero bueno` the first word is conceded and the last is stressed."""
+    sentence = previous = unconceded = 0
+    zone, conceding = STATED, False
+    for at in range(tokens.size):
+        token = tokens[uint64(at)]
+        token["zone"] = CONCEDED if conceding else zone
+        role = token["role"]
+        if role < PAUSE:
+            continue
+        conceding = role == CONCESSION
+        if role == CONTRAST:
+            for earlier in tokens[unconceded:at]:
+                earlier["zone"] = CONCEDED
+            zone, unconceded = STRESSED, at
+        elif role >= SENTENCE:
+            if role == QUESTION:
+                _settle_question(tokens[sentence:at], _answer_role(tokens, at))
+            if at > sentence + 1 or (at > sentence and tokens[sentence]["kind"] <= HASHTAG):
+                previous = sentence
+            if token["kind"] == END_OF_TEXT:
+                for closing in tokens[previous:at]:
+                    closing["flags"] |= CLOSING
+                previous = at + 1
+            zone, sentence, unconceded = STATED, at + 1, at + 1

@@ -1,0 +1,113 @@
+"""The steps, in order."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from polaridad.recipes import Steps
+from polaridad.text import terms
+from polaridad.text.abbreviations import expand_abbreviations
+from polaridad.text.characters import Cleaned, RawTexts, as_strings
+from polaridad.text.discourse import mark_discourse
+from polaridad.text.hashtags import split_hashtags
+from polaridad.text.language import Language
+from polaridad.text.negation import mark_negation
+from polaridad.text.phonetics import match_sound_alikes
+from polaridad.text.phrases import compile_phrases, match_phrases
+from polaridad.text.spelling import correct_spelling
+from polaridad.text.suffixes import compile_suffixes, strip_suffixes
+from polaridad.text.tagging import choose_lemmas, describe_words, tag_in_context
+from polaridad.text.tokens import look_up_words, split_tokens
+from polaridad.text.vocabulary import Vocabulary
+
+
+class Normalized(NamedTuple):
+    """Some texts' final tokens, with what is needed to spell them and to trace them back."""
+
+    tokens: ndarray
+    text: Cleaned
+    spellings: terms.Spellings
+    blank: ndarray  # for each text: was there nothing in it but space, mentions and links?
+
+    def written(self) -> tuple[ndarray, ndarray]:
+        return terms.write_out(self.tokens, self.text.letters, self.spellings)
+
+    def strings(self) -> list[str]:
+        return as_strings(self.written()[0])
+
+
+class Normalizer:
+    """Runs the chosen steps over many texts at a time. It keeps no state between calls."""
+
+    def __init__(self, language: Language, steps: Steps) -> None:
+        self.language, self.steps = language, steps
+        self.vocabulary = words = Vocabulary(language, steps)
+        self._suffixes = compile_suffixes(language.rows("suffixes"))
+        phrases, roles, scores = zip(*words.phrases, strict=True)
+        self._phrases = compile_phrases(
+            self.read_words(words.clean(RawTexts.of(phrases))),
+            np.array(roles, np.uint8),
+            np.clip(scores, -3, 3).astype(np.int8),
+            words.entries,
+        )
+
+    def read_words(self, text: Cleaned) -> ndarray:
+        """The steps that look at one word at a time."""
+        steps, words, letters = self.steps, self.vocabulary, text.letters
+        tokens = split_tokens(text, words.emoticons, steps.drop_links)
+        look_up_words(tokens, words.index)
+        if steps.hashtags:
+            tokens = split_hashtags(
+                tokens, text, words.index, words.common_words, words.piece_costs
+            )
+        if steps.spelling:
+            correct_spelling(tokens, letters, words.plain_index, words.costs, words.laugh)
+        if steps.abbreviations:
+            tokens = expand_abbreviations(tokens, words.entries, words.expansions)
+        if steps.lemmas:
+            strip_suffixes(tokens, letters, words.plain_index, words.entries, *self._suffixes)
+        if steps.sound_alikes:
+            match_sound_alikes(tokens, letters, words.sound_index, words.phonetics)
+        describe_words(tokens, words.entries)
+        return tokens
+
+    def read_sentences(self, text: Cleaned) -> ndarray:
+        """Every step that comes before any token is dropped."""
+        steps, words = self.steps, self.vocabulary
+        tokens = self.read_words(text)
+        match_phrases(tokens, *self._phrases)
+        if steps.tagging:
+            tag_in_context(tokens, text.letters, words.entries, self.language.tagger)
+            choose_lemmas(tokens, words.lemmas)
+        if steps.negation:
+            mark_negation(tokens)
+        if steps.discourse:
+            mark_discourse(tokens)
+        return tokens
+
+    def __call__(self, texts: RawTexts) -> Normalized:
+        steps, words = self.steps, self.vocabulary
+        text = words.clean(texts)
+        blank = np.empty(texts.lengths.size, np.bool_)
+        tokens = terms.filter_tokens(
+            self.read_sentences(text), steps.content_filter, steps.drop_punctuation, blank
+        )
+        terms.settle_terms(
+            tokens,
+            text.letters,
+            words.spellings.keys,
+            steps.lemmas,
+            words.name_mask,
+            words.plain_emoji,
+        )
+        if steps.phonetics:
+            terms.respell_unknown(tokens, text.letters, *words.phonetics)
+        return Normalized(tokens, text, words.spellings, blank)
+
+
+@functools.lru_cache(maxsize=16)
+def get_normalizer(language: Language, steps: Steps) -> Normalizer:
+    """A shared normaliser: building its indexes takes longer than a thousand tweets do."""
+    return Normalizer(language, steps)

@@ -1,0 +1,66 @@
+"""The two records that all steps share: a token of a text and a word of the vocabulary."""
+
+import numpy as np
+
+# What a token is. An END token closes each text, so steps need no other bounds.
+WORD, HASHTAG, NUMBER, PUNCTUATION, EMOTICON, LINK, END_OF_TEXT = range(7)
+
+TAGS = ("NOUN", "VERB", "ADJ", "ADV", "INTJ", "PRON", "DET", "ADP", "CONJ", "NUM", "X")
+NOUN, VERB, ADJECTIVE, ADVERB, INTERJECTION, PRONOUN, _, _, _, NUMERAL, OTHER = range(len(TAGS))
+LAST_CONTENT_TAG = INTERJECTION
+
+# What a word does for negation and discourse; from CLAUSE on, it ends a clause.
+ROLES = (
+    *("plain", "name", "yes", "clitic", "auxiliary", "intensifier", "negation"),
+    *("clause", "pause", "concession", "contrast", "sentence", "question"),
+)
+PLAIN, NAME, YES, CLITIC, AUXILIARY, INTENSIFIER, NEGATION = range(7)
+CLAUSE, PAUSE, CONCESSION, CONTRAST, SENTENCE, QUESTION = range(7, len(ROLES))
+
+AFFIRMED, GOVERNED, IN_NEGATED_CLAUSE, SPENT_CUE = range(4)
+STATED, CONCEDED, STRESSED, ASKED = range(4)
+
+# A token's flags. The last two are copied from its word.
+CAPITAL, EMPHATIC, OPENS_HASHTAG, IN_PHRASE, DERIVED, CLOSING, FIRST_OF_PHRASE, LATER_IN_PHRASE = (
+    1 << bit for bit in range(8)
+)
+
+# A word's profile: what its paradigm and its use say about it.
+FINITE, INFINITIVE_OR_GERUND, PARTICIPLE, HAS_PLURAL, HAS_GENDER, PROPER, STANDARD, ONE_TAG = (
+    1 << bit for bit in range(8)
+)
+
+LONGEST_WORD = 255
+
+TOKEN = np.dtype(
+    [
+        ("key", np.uint64),  # of its letters; after the last step, of its term
+        ("start", np.uint32),  # its place among the cleaned letters
+        ("stop", np.uint32),
+        ("word", np.int32),  # in the vocabulary, or -1
+        ("lemma", np.int32),
+        ("length", np.uint8),  # letters in use from `start`: steps shorten words in place
+        ("kind", np.uint8),
+        ("tag", np.uint8),
+        ("role", np.uint8),
+        ("negation", np.uint8),
+        ("zone", np.uint8),
+        ("score", np.int8),
+        ("flags", np.uint8),
+    ],
+    align=True,
+)
+
+ENTRY = np.dtype(
+    [
+        ("lemma", np.int32),  # under its usual tag
+        ("expansion", np.uint16),  # where an abbreviation's words start, or 0
+        ("kind", np.uint8),
+        ("tag", np.uint8),
+        ("role", np.uint8),
+        ("score", np.int8),
+        ("flags", np.uint8),
+        ("profile", np.uint8),
+    ],
+    align=True,
+)

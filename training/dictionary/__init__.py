@@ -1,0 +1,1 @@
+"""Builds `data/dictionary.npz`: characters, words, lemmas and the tagger."""
