@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from polaridad.cli.predict import predict
 from polaridad.errors import PolaridadError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(predict)
 
 
 def main() -> None:

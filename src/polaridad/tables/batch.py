@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from polaridad.errors import PolaridadError
-from polaridad.tables.arrays import column_of
+from polaridad.tables.arrays import column_of, strings
 
 ROWS = 8192
 """Rows in a batch, for the formats that are not read in blocks of bytes."""
@@ -49,6 +49,12 @@ class Batch:
         if not isinstance(columns, pa.Table):
             columns = pa.table({name: column_of(values) for name, values in columns.items()})
         return cls(lambda: columns, **details)
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str]) -> "Batch":
+        """A batch with one column, `text`."""
+        column = strings(texts)
+        return cls.of(pa.table({"text": column}), texts=column, uniform=True)
 
     @cached_property
     def table(self) -> pa.Table:

@@ -42,7 +42,8 @@ def _is_value(cell: str) -> bool:
 
 def _possible_headers(rows: Sequence[Row]) -> list[int]:
     """The rows with nothing above but titles: narrower rows, or notes that a blank row ends."""
-    found, widest = [], 0
+    found: list[int] = []
+    widest = 0
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         if is_blank(row):
             widest = 0 if widest <= 2 else widest

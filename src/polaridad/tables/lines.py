@@ -53,6 +53,8 @@ def csv_header(names: list[str], style: Style, verbatim: bool) -> pa.Array:
 def _json_values(column: pa.Array) -> pa.Array:
     kind, cells = column.type, as_text(column)
     if pa.types.is_floating(kind):
+        whole = pc.ascii_is_decimal(pc.ascii_ltrim(cells, "-"))
+        cells = pc.if_else(whole, concatenate(cells, ".0"), cells)
         cells = pc.if_else(pc.is_finite(column), cells, concatenate('"', cells, '"'))
     elif not (is_number(kind) or pa.types.is_boolean(kind) or pa.types.is_nested(kind)):
         for sign in '\\"\n\r\t':

@@ -82,8 +82,6 @@ def _created(target: Source) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         file: Any = sys.stdout.buffer if target == "-" else target
         if isinstance(file, str | os.PathLike):
-            if not Path(file).absolute().parent.is_dir():
-                raise PolaridadError(f"{file}: its folder does not exist; create it first")
             path = stack.enter_context(replacing(file)) if _is_file(file) else Path(file)
             file = stack.enter_context(path.open("ab"))
         if name_of(target).lower().endswith(".gz"):

@@ -1,0 +1,156 @@
+"""`polaridad predict`: label texts, files or a pipe."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from polaridad.cli import options
+from polaridad.cli.progress import progress
+from polaridad.errors import PolaridadError
+
+if TYPE_CHECKING:
+    from polaridad.tables import Batch
+
+_COLOURS = {"P+": "bright_blue", "P": "blue", "N": "red", "N+": "bright_red"}
+# Control characters, and the marks that reverse the direction of what follows.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def predict(
+    texts: Annotated[list[str] | None, typer.Argument(help="Texts to label.")] = None,
+    inputs: options.Inputs = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .csv, .tsv, .xlsx, .jsonl, .json, .parquet or TASS .run file. "
+            "Without it, a terminal gets a table and a pipe gets JSON Lines.",
+        ),
+    ] = None,
+    model: options.Model = "fast",
+    levels: options.Levels = None,
+    output_format: Annotated[
+        str | None,
+        typer.Option("--format", metavar="NAME", help="Output format, whatever the extension."),
+    ] = None,
+    prefix: Annotated[
+        str, typer.Option(metavar="TEXT", help="Put this before the names of the added columns.")
+    ] = "",
+    verbatim: Annotated[
+        bool, typer.Option("--verbatim", help="In CSV, put no ' before texts like =1+1 or @ana.")
+    ] = False,
+    rejects: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Set malformed rows aside here and go on.")
+    ] = None,
+    threads: options.Threads = None,
+    text_column: options.TextColumn = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    delimiter: options.Delimiter = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    quotes: options.Quotes = None,
+) -> None:
+    """Give each text a polarity, a confidence, and a score from -1 to 1."""
+    sources = _sources(texts or [], inputs or [])
+    _check_targets(sources, [path for path in (output, rejects) if path and str(path) != "-"])
+
+    from polaridad import tables
+    from polaridad.models.model import load
+    from polaridad.tables.batch import Reject
+    from polaridad.tables.rejects import Rejects
+
+    classifier = load(model)
+    labels = classifier.labels_at(levels)
+    target = str(output or "-")
+    on_screen = target == "-" and sys.stdout.isatty()
+    if sources == ["-"] and sys.stdin.isatty():
+        print("Type a text on each line; Ctrl-D ends (on Windows, Ctrl-Z).", file=sys.stderr)
+
+    with ExitStack() as stack:
+        aside = Rejects(stack.enter_context(TemporaryFile("w+"))) if rejects else None
+        reading = tables.ReadOptions(
+            text_column,
+            format=input_format,
+            encoding=encoding,
+            delimiter=delimiter,
+            sheet=sheet,
+            header=header,
+            quotes=quotes,
+        )
+        reader = tables.Reader(sources, reading, aside.add if aside else Reject.refuse)
+        # A pipe's reader may be writing on the same screen.
+        advance = stack.enter_context(progress("Labelling", bool(sources) and target != "-"))
+
+        def labelled() -> Iterator["Batch"]:
+            for batch in reader if sources else [tables.Batch.of_texts(texts or [])]:
+                results = classifier.assess(batch.texts, levels, threads)
+                yield tables.with_results(batch, results, prefix)
+                advance(len(batch.texts), reader.fraction)
+            if aside and rejects:  # before the output appears, so that no row is ever lost
+                aside.save(rejects)
+
+        if on_screen and output_format is None:
+            _show(labelled(), labels)
+        else:
+            tables.write(labelled(), target, output_format, verbatim)
+    if aside and aside.count:
+        print(f"Malformed rows set aside in {rejects}: {aside.count:,}.", file=sys.stderr)
+
+
+def _sources(texts: list[str], inputs: list[Path]) -> list[str]:
+    """The files to read; none if the texts were given as arguments."""
+    if inputs:
+        # The shell turns `-i *.csv` into one input and some arguments.
+        if not all(map(os.path.exists, texts)):
+            raise PolaridadError("give either texts or files with -i, not both")
+        return [*map(str, inputs), *texts]
+    for text in texts:
+        if re.search(r"\.\w{2,7}$", text) and os.path.isfile(text):  # noqa: PTH113 (never raises)
+            raise PolaridadError(f"{text!r} is a file; to label its rows, put -i before it")
+    return [] if texts else ["-"]
+
+
+def _check_targets(sources: list[str], targets: list[Path]) -> None:
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise PolaridadError("--rejects and -o name the same file; choose another name")
+    for target in targets:
+        if target.is_dir():
+            raise PolaridadError(f"{target} is a folder; name a file in it")
+        if not target.resolve().parent.is_dir():
+            raise PolaridadError(f"{target}: its folder does not exist; create it first")
+        for source in sources if target.is_file() else ():
+            status = os.fstat(0) if source == "-" else Path(source).stat()
+            if os.path.samestat(status, target.stat()):
+                raise PolaridadError(f"{target} is also the input; choose another name for it")
+
+
+def _show(batches: Iterable["Batch"], labels: tuple[str, ...]) -> None:
+    """Columns have fixed widths, so that each row can be shown as soon as it is ready."""
+    width = max(map(len, ["polarity", *labels]))
+    coloured = None if "NO_COLOR" not in os.environ else False
+    for index, batch in enumerate(batches):
+        polarities, *figures = (column.to_pylist() for column in batch.results.values())
+        titles = "  ".join(["polarity".ljust(width), *["confidence", "score"][: len(figures)]])
+        room = max(shutil.get_terminal_size().columns - len(titles) - 3, 20)
+        lines = [] if index else [typer.style(f"{titles}  text", bold=True)]
+        for text, label, *values in zip(batch.texts.to_pylist(), polarities, *figures, strict=True):
+            cells = [" " * len(titles)]
+            if label is not None:
+                name = typer.style(_UNPRINTABLE.sub(" ", label).ljust(width), _COLOURS.get(label))
+                cells = [name, *map(format, values, ["10.0%", "+.2f"])]
+            shown = text or ""
+            shown = shown if len(shown) <= room else shown[: room - 1] + "…"
+            lines.append("  ".join([*cells, _UNPRINTABLE.sub(" ", shown)]))
+        if lines:
+            typer.echo("\n".join(lines), color=coloured)
