@@ -1,0 +1,1 @@
+"""Judging models: metrics, significance, cross-validation, tuning and the paper's experiments."""
