@@ -5,7 +5,11 @@ import sys
 
 import typer
 
+from polaridad.cli.compare import compare
+from polaridad.cli.evaluate import evaluate
 from polaridad.cli.predict import predict
+from polaridad.cli.reproduce import reproduce
+from polaridad.cli.train import train
 from polaridad.errors import PolaridadError
 
 app = typer.Typer(
@@ -15,6 +19,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(predict)
+app.command()(train)
+app.command()(evaluate)
+app.command()(compare)
+app.command()(reproduce)
 
 
 def main() -> None:

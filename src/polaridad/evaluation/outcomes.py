@@ -1,6 +1,6 @@
 """True labels beside a system's, brought to the finest levels that the two share."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,9 +14,13 @@ from polaridad.labels import LEVELS, coarsen, finest_levels, parse_polarities, p
 
 if TYPE_CHECKING:
     from polaridad.models.model import Model
-    from polaridad.text.batches import Texts
 
+Advance = Callable[[int, float | None], None]
+"""Hears of progress: so many more rows are done, and that share of the whole."""
+
+NO_ANSWER = "(no answer)"
 MOST_LABELS = 1_000
+_FEWEST_ROWS_A_STEP = 512
 _LABELS_NAMED = 6
 
 
@@ -33,6 +37,11 @@ def _levels_of(labels: Iterable[str]) -> int | None:
 
 def _key(label: str) -> str:
     return parse_polarity(label) or label.casefold()
+
+
+def natural_order(label: str) -> tuple[bool, int, str]:
+    """A sort key that puts 10 after 9."""
+    return not label.isdecimal(), len(label) if label.isdecimal() else 0, label
 
 
 def shared_levels(
@@ -53,13 +62,13 @@ def shared_levels(
         if levels and not own:
             odd = some_of(label for label in gold if not parse_polarity(label))
             raise PolaridadError(
-                f"the labels {odd} are not polarities, which is what the model gives: rename them "
+                f"the labels {odd} are not polarities, and the predictions are: rename them "
                 "(positivo, neutro, negativo or P+, P, NEU, N, N+, NONE) or train a model on them"
             )
         if not levels and not set(map(_key, gold)) & set(map(_key, labels)):
             raise PolaridadError(
-                f"the model gives {some_of(labels)} but the rows have {some_of(gold)}: "
-                "check the label column and the model"
+                f"the predictions are {some_of(labels)} but the true labels are {some_of(gold)}: "
+                "use the same labels in both"
             )
     finest = min(levels or 0 for levels in (own, *theirs)) or None
     if wanted is None:
@@ -69,8 +78,8 @@ def shared_levels(
     if finest is None:
         raise PolaridadError("these labels are not polarities, so leave levels out")
     if wanted > finest:
-        whose = "the rows' labels have" if own == finest else "the model gives"
-        raise PolaridadError(f"{whose} only {finest} levels, not {wanted}: leave levels out")
+        whose = "true labels" if own == finest else "predictions"
+        raise PolaridadError(f"the {whose} have {finest} levels, not {wanted}: leave levels out")
     return wanted
 
 
@@ -110,7 +119,9 @@ class Outcomes:
         names = {
             name: name if name in true else spelt.get(_key(name), name) for name in {*predicted}
         }
-        labels = sorted(true | {*names.values()}, key=LEVELS[levels].index if levels else None)
+        present = true | {*names.values()}
+        order = [*LEVELS[levels], NO_ANSWER] if levels else sorted(present, key=natural_order)
+        labels = [label for label in order if label in present]
         place = {label: code for code, label in enumerate(labels)}
         return Outcomes(
             tuple(labels),
@@ -131,14 +142,24 @@ class Outcomes:
 
 def judge(
     model: "Model",
-    texts: "Texts",
-    labels: Sequence[str],
+    texts: Iterable[str],
+    labels: Iterable[object],
     levels: int | None = None,
     threads: int | None = None,
+    advance: Advance | None = None,
 ) -> Outcomes:
     """What a model says of labelled texts, none of them missing."""
-    levels = shared_levels(labels, model.labels, wanted=levels)
-    results = model.assess(texts, levels, threads)
-    if (missing := np.flatnonzero(results.codes < 0)).size:
+    rows, gold = list(texts), [str(label) for label in labels]
+    levels = shared_levels(gold, model.labels, wanted=levels)
+    step = max(len(rows) // (100 if advance else 1), _FEWEST_ROWS_A_STEP)
+    predicted: list[str] = []
+    confidence = np.empty(len(rows))
+    for start in range(0, len(rows), step):
+        results = model.assess(rows[start : start + step], levels, threads)
+        predicted += results.names()
+        confidence[start : start + step] = results.confidence
+        if advance:
+            advance(results.codes.size, len(predicted) / len(rows))
+    if (missing := np.flatnonzero(np.isnan(confidence))).size:
         raise PolaridadError(f"text {missing[0] + 1:,} is missing: leave its row out")
-    return Outcomes.of(labels, results.names(), levels, results.confidence)
+    return Outcomes.of(gold, predicted, levels, confidence)

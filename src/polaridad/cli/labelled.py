@@ -1,0 +1,53 @@
+"""What the commands that read labelled rows share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from polaridad.errors import PolaridadError
+
+if TYPE_CHECKING:
+    from polaridad.tables import Labelled, ReadOptions
+
+Seed = Annotated[
+    int | None,
+    typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="For all that is random."),
+]
+Folds = Annotated[
+    int | None,
+    typer.Option("--cv", min=2, metavar="K", help="Judge a recipe by K-fold cross-validation."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
+
+_READING = ("text_column", "label_column", "qrel", "encoding", "delimiter", "sheet", "header")
+
+
+def reading_options(given: dict[str, Any]) -> "ReadOptions":
+    """The options about files, from all of a command's: `context.params`."""
+    from polaridad.tables import ReadOptions
+
+    settled = {name: given[name] for name in _READING}
+    return ReadOptions(**settled, format=given["input_format"], quotes=given["quotes"])
+
+
+def sources_of(inputs: list[Path] | None) -> list[str]:
+    """The files to read; without any, standard input."""
+    return [str(path) for path in inputs or []] or ["-"]
+
+
+def read_rows(inputs: list[Path] | None, reading: "ReadOptions") -> "Labelled":
+    from polaridad.tables import read_labelled
+
+    if not inputs and sys.stdin.isatty():
+        raise PolaridadError("give a file of labelled texts with -i")
+    rows = read_labelled(sources_of(inputs), reading)
+    if rows.notice:
+        print(rows.notice, file=sys.stderr)
+    return rows
+
+
+def printable(name: object) -> str:
+    """A label or a file's name, unable to move the cursor or break the line."""
+    return "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in str(name))

@@ -1,0 +1,1 @@
+"""The experiments of "Sentiment Analysis for Twitter: TASS 2015" (INGEOTEC), run again."""

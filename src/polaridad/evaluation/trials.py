@@ -1,0 +1,95 @@
+"""Training on some rows and labelling others, many times over, in worker processes.
+
+Threads would not do: liblinear has one random generator for a whole process, and neither it nor
+BLAS can be interrupted, whereas a process can be ended at once.
+"""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, as_completed
+from typing import NamedTuple
+
+import numpy as np
+from joblib.externals.loky import ProcessPoolExecutor
+from numpy import ndarray
+
+from polaridad.errors import PolaridadError
+from polaridad.recipes import Recipe
+from polaridad.text.batches import available_cores
+
+# Each worker holds a whole training, so large files get fewer workers.
+_MOST_ROWS_AT_ONCE = 1_000_000
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class Trial(NamedTuple):
+    """A recipe, the rows that it learns from, and the texts that it is then asked about."""
+
+    recipe: Recipe
+    texts: ndarray
+    labels: ndarray
+    questions: ndarray
+
+    @staticmethod
+    def holding_out(held_out: ndarray, recipe: Recipe, texts: ndarray, labels: ndarray) -> "Trial":
+        return Trial(recipe, texts[~held_out], labels[~held_out], texts[held_out])
+
+
+class Answers(NamedTuple):
+    labels: list[str]
+    confidence: ndarray
+
+
+def _answer(trial: Trial) -> Answers:
+    from polaridad.models.training import train
+
+    if len(set(trial.labels)) == 1:  # the other label's only row is among the questions
+        return Answers([trial.labels[0]] * trial.questions.size, np.ones(trial.questions.size))
+    model = train(trial.texts, trial.labels, trial.recipe, threads=1)
+    results = model.assess(trial.questions, threads=1)
+    return Answers(results.names(), results.confidence)
+
+
+def _obey(parent: int) -> None:
+    """Leave Ctrl-C to the parent process, and do not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+class Workers:
+    """Processes for at most `trials` trials at a time on `rows` rows. Leaving `with` ends them."""
+
+    def __init__(self, rows: int, trials: int, threads: int | None = None) -> None:
+        count = min(threads or available_cores(), trials, _MOST_ROWS_AT_ONCE // rows)
+        self._pool = ProcessPoolExecutor(
+            max(count, 1), initializer=_obey, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+    def run(
+        self, trials: Sequence[Trial], seconds: float | None = None
+    ) -> Iterator[tuple[int, Answers]]:
+        """Each trial's place and answers, as it ends. Raises TimeoutError after `seconds`."""
+        try:
+            places = {self._pool.submit(_answer, trial): at for at, trial in enumerate(trials)}
+            for future in as_completed(places, seconds):
+                yield places[future], future.result()
+        except BrokenExecutor:
+            raise PolaridadError(
+                "a training process was killed, probably for lack of memory: use fewer --threads"
+            ) from None
