@@ -16,8 +16,10 @@ _LDA_BATCH = 512
 def fit_lsi(tfidf: "csr_matrix", topics: int, seed: int) -> ndarray:
     """The leading right singular vectors, a row each; no more than the data can give."""
     from sklearn.utils.extmath import randomized_svd
+    from threadpoolctl import threadpool_limits
 
-    return randomized_svd(tfidf, min(topics, *tfidf.shape), n_iter=4, random_state=seed)[2]
+    with threadpool_limits(1):  # or the rounding, and so the model, would depend on the cores
+        return randomized_svd(tfidf, min(topics, *tfidf.shape), n_iter=4, random_state=seed)[2]
 
 
 def fit_lda(counts: "csr_matrix", topics: int, seed: int) -> ndarray:
