@@ -1,5 +1,6 @@
 """The `polaridad` command. Commands import heavy libraries only when they run."""
 
+import logging
 import os
 import sys
 
@@ -7,8 +8,12 @@ import typer
 
 from polaridad.cli.compare import compare
 from polaridad.cli.evaluate import evaluate
+from polaridad.cli.explain import explain
+from polaridad.cli.normalize import normalize
 from polaridad.cli.predict import predict
+from polaridad.cli.report import report
 from polaridad.cli.reproduce import reproduce
+from polaridad.cli.serve import serve
 from polaridad.cli.train import train
 from polaridad.errors import PolaridadError
 
@@ -19,6 +24,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(predict)
+app.command()(explain)
+app.command()(normalize)
+app.command()(report)
+app.command()(serve)
 app.command()(train)
 app.command()(evaluate)
 app.command()(compare)
@@ -27,6 +36,10 @@ app.command()(reproduce)
 
 def main() -> None:
     """Run a command; what the user can mend is told in one line."""
+    notices = logging.StreamHandler()
+    notices.setFormatter(logging.Formatter("polaridad: %(message)s"))
+    logging.getLogger("polaridad").addHandler(notices)
+    logging.getLogger("polaridad").setLevel(logging.INFO)
     try:
         app()
     except BrokenPipeError:

@@ -1,0 +1,77 @@
+"""`polaridad report`: one page about a file of texts."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from polaridad.atomic import replacing
+from polaridad.cli import options
+from polaridad.cli.extras import needing
+from polaridad.cli.labelled import printable, reading_options, sources_of
+from polaridad.cli.progress import progress
+from polaridad.cli.targets import check_targets
+from polaridad.errors import PolaridadError
+
+Language = Annotated[
+    Literal["es", "en"] | None,
+    typer.Option("--lang", help="Spanish or English. By default, the browser's language."),
+]
+
+
+def report(
+    context: typer.Context,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The page: an .html file.")
+    ],
+    inputs: options.Inputs = None,
+    date_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column with the dates, for the trend.")
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None,
+        typer.Option(help="Whether 03/04/2025 starts with the day or the month, if unclear."),
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Break down by this column, such as brand.")
+    ] = None,
+    language: Language = None,
+    model: options.Model = "fast",
+    levels: options.Levels = None,
+    threads: options.Threads = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    delimiter: options.Delimiter = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    quotes: options.Quotes = None,
+) -> None:
+    """Write a page with shares, trend, groups, telling words and examples. It opens offline."""
+    if not inputs and sys.stdin.isatty():
+        raise PolaridadError("give a file of texts with -i")
+    sources = sources_of(inputs)
+    check_targets([*sources, model], [output])
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise PolaridadError(f"the report is a web page; end its name in .html, not {output.name}")
+
+    with needing("plots"):
+        from polaridad.web.report import render_report
+    from polaridad.models.model import load
+    from polaridad.tables import Reader
+    from polaridad.web.survey import Choices, survey
+
+    reader = Reader(sources, reading_options(context.params | {"qrel": None}))
+    choices = Choices(date_column, by, label_column, date_order, levels)
+    with progress("Labelling") as advance:
+        found = survey(
+            load(model), reader, choices, threads, lambda rows: advance(rows, reader.fraction)
+        )
+        page = render_report(found, sources if inputs else [reader.name], model, language)
+    with replacing(output) as scratch:
+        scratch.write_bytes(page)
+    for column, error in found.doubts.items():
+        print(printable(f"The column {column!r} was not used: {error}."), file=sys.stderr)
+    print(f"Wrote {printable(output)}. Texts: {found.codes.size:,}.", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The report, and the server with its page."""

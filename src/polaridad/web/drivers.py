@@ -1,0 +1,133 @@
+"""The words and hashtags behind each side of a report."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from polaridad.models.explanation import Explanation
+from polaridad.recipes import Steps
+from polaridad.text import records
+from polaridad.text.characters import RawTexts
+from polaridad.text.language import spanish
+from polaridad.text.normalizer import get_normalizer
+from polaridad.web.examples import excerpt
+from polaridad.web.survey import Side, Survey
+
+_WORDS, _EMOJI, _HASHTAGS = 10, 6, 8
+_LONGEST_TEXT, _LONGEST_PHRASE = 1_500, 40
+# Characters to explain, by whether weights add up; if not, each word costs a prediction.
+_BUDGET = {True: 1_000_000, False: 50_000}
+_TWEET = 100
+_REASONS, _MINOR = 3, 0.3
+_HASHTAG = re.compile(r"(?<![\w&/])#(?!\d+\b)\w{1,60}\b")
+_HAS_WORD = re.compile(r"\w\w")
+_EDGES = " .,;:!¡?¿…\"'«»“”()"
+_STEPS = Steps(
+    tagging=False,
+    phonetics=False,
+    ignore_accents=True,
+    abbreviations=True,
+    sound_alikes=True,
+    lexicon=True,
+)
+
+
+class Drivers(NamedTuple):
+    explained: int
+    """How many of the side's texts the words rest on."""
+    words: list[tuple[str, int]]
+    emoji: list[tuple[str, int]]
+    hashtags: list[tuple[str, int, int]]
+    """Each with its texts on this side, and in all."""
+
+
+def drivers(survey: Survey) -> list[Drivers]:
+    found = []
+    for side, hashtags in zip(survey.sides, _hashtags(survey), strict=True):
+        explained, reasons = _commonest_reasons(survey, side)
+        words = [reason for reason in reasons if _HAS_WORD.search(reason[0])]
+        emoji = [reason for reason in reasons if not _HAS_WORD.search(reason[0])]
+        found.append(Drivers(explained, words[:_WORDS], emoji[:_EMOJI], hashtags))
+    return found
+
+
+def _commonest_reasons(survey: Survey, side: Side) -> tuple[int, list[tuple[str, int]]]:
+    """In a seeded sample, with the forms of a word taken together."""
+    additive = survey.model.explain("").additive
+    budget = _BUDGET[additive] / len(survey.sides)
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(side.rows))
+    sign = -1 if survey.polar and side.label == "N" else 1
+    reasons = []
+    for row in rows:
+        text = excerpt(survey.texts[row].as_py(), _LONGEST_TEXT)
+        reasons.append(_reasons(survey.model.explain(text), sign))
+        budget -= max(len(text), _TWEET) * (1 if additive else np.clip(len(text) / _TWEET, 1, 4))
+        if budget <= 0:
+            break
+    terms = _terms(sorted({phrase for phrases in reasons for phrase in phrases}))
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for phrases in reasons:
+        for term, phrase in {terms[p]: p for p in phrases if p in terms}.items():
+            spellings[term][phrase] += 1
+    commonest = sorted(spellings.values(), key=Counter.total, reverse=True)
+    return len(reasons), [(forms.most_common(1)[0][0], forms.total()) for forms in commonest]
+
+
+def _reasons(explanation: Explanation, sign: int) -> list[str]:
+    """The few parts that pushed hardest. Hashtags are left to their own list."""
+    parts = sorted(explanation.parts, key=lambda part: -sign * part.weight)[:_REASONS]
+    return [
+        _spelling(part.text)
+        for part in parts
+        if sign * part.weight > max(_MINOR * sign * parts[0].weight, 0)
+        and len(part.text) <= _LONGEST_PHRASE
+        and not re.search(r"[#@]|://", explanation.text[max(part.start - 1, 0) : part.end])
+    ]
+
+
+def _spelling(phrase: str) -> str:
+    """Words lose their case and the punctuation around them; emoticons need both."""
+    return " ".join(phrase.lower().split()).strip(_EDGES) if _HAS_WORD.search(phrase) else phrase
+
+
+def _terms(phrases: list[str]) -> dict[str, str]:
+    """What each phrase counts as. Those made only of function words are left out."""
+    if not phrases:
+        return {}
+    normalizer, raw = get_normalizer(spanish(), _STEPS), RawTexts.of(phrases)
+    tokens = normalizer.read_sentences(normalizer.vocabulary.clean(raw))
+    owners = np.cumsum(tokens["kind"] == records.END_OF_TEXT)
+    content = np.isin(tokens["tag"], [records.NOUN, records.VERB, records.ADJECTIVE])
+    content &= (tokens["kind"] == records.WORD) & (tokens["role"] == records.PLAIN)
+    worded = set(owners[(content & (tokens["length"] > 2)) | (tokens["score"] != 0)].tolist())
+    pictures = set(owners[tokens["kind"] == records.EMOTICON].tolist())
+    return {
+        phrase: phrase.replace("\ufe0f", "") if at in pictures else lemmas or phrase
+        for at, (phrase, lemmas) in enumerate(zip(phrases, normalizer(raw).strings(), strict=True))
+        if at in worded or at in pictures
+    }
+
+
+def _hashtags(survey: Survey) -> list[list[tuple[str, int, int]]]:
+    """From every row: for each side, the commonest of those whose texts are mostly on it."""
+    tagged = pc.match_substring(survey.texts, "#")
+    numbers: dict[str, int] = {}
+    spellings, tags, rows = [], [], []
+    places = np.flatnonzero(tagged.to_numpy()).tolist()
+    for row, text in zip(places, survey.texts.filter(tagged).to_pylist(), strict=True):
+        for key, tag in {tag.lower(): tag for tag in _HASHTAG.findall(text)}.items():
+            tags.append(numbers.setdefault(key, len(numbers)))
+            rows.append(row)
+            if len(numbers) > len(spellings):
+                spellings.append(tag)
+    uses, users = np.array(tags, np.intp), np.array(rows, np.intp)
+    totals, lists = np.bincount(uses), []
+    for side in survey.sides:
+        counts = np.bincount(uses[side.rows[users]], minlength=totals.size)
+        mostly = np.flatnonzero(2 * counts > totals)
+        top = mostly[np.argsort(-counts[mostly], kind="stable")[:_HASHTAGS]]
+        lists.append([(spellings[tag], int(counts[tag]), int(totals[tag])) for tag in top])
+    return lists

@@ -1,0 +1,52 @@
+"""Filling in the pages. Each carries its style and script, and a policy that allows only those."""
+
+import re
+from base64 import b64encode
+from hashlib import sha256
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from polaridad.web.wording import PAGES
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(PAGES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals["zip"] = zip
+
+
+def _joined(*names: str) -> Markup:
+    return Markup("".join((PAGES / name).read_text("utf-8") for name in names))
+
+
+def _hash(code: str) -> str:
+    return f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
+
+
+def colour(tone: str) -> str:
+    """The style sheet is the one place where colours are chosen."""
+    return re.findall(rf"\.{tone} {{ --tone: (#\w+)", _joined("base.css"))[0]
+
+
+class Page:
+    """A template with the script and the style sheet of its name."""
+
+    def __init__(self, name: str, *shared_styles: str, connect: str = "'none'") -> None:
+        self._template = _TEMPLATES.get_template(f"{name}.html")
+        self._style = _joined("base.css", *shared_styles, f"{name}.css")
+        self._script = _joined(f"{name}.js")
+        self.policy = (
+            f"default-src 'none'; style-src {_hash(self._style)}; "
+            f"script-src {_hash(self._script)}; img-src data:; connect-src {connect}; "
+            "base-uri 'none'; form-action 'none'"
+        )
+
+    def render(self, **values: Any) -> str:
+        return self._template.render(
+            style=self._style, script=self._script, policy=self.policy, **values
+        )

@@ -1,0 +1,111 @@
+"""What the page can ask about a file. Nothing here touches the disk."""
+
+import io
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import IO, get_args
+
+import pyarrow as pa
+from python_calamine import CalamineWorkbook
+
+from polaridad import tables
+from polaridad.errors import PolaridadError
+from polaridad.models.model import Model
+from polaridad.tables.streams import extension_of
+from polaridad.web.dates import Order
+from polaridad.web.report import render_report
+from polaridad.web.survey import DATE, Choices, guess_labels, survey
+from polaridad.web.wording import Wording
+
+_PREVIEW_ROWS, _PREVIEW_LENGTH = 3, 140
+_WRITTEN_BACK = {"xlsx": "xlsx", "xlsm": "xlsx", "ndjson": "jsonl"} | {
+    name: name for name in ("tsv", "json", "jsonl", "parquet")
+}
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file and the fields of the page's form. Each job gives a file's extension and its bytes."""
+
+    data: bytes
+    fields: Mapping[str, str]
+    say: Wording
+
+    @cached_property
+    def source(self) -> IO[bytes]:
+        return tables.in_memory(self.fields.get("name", "input"), self.data)
+
+    @property
+    def reading(self) -> tables.ReadOptions:
+        return tables.ReadOptions(self.fields.get("text"), sheet=self.fields.get("sheet"))
+
+    @property
+    def levels(self) -> int | None:
+        return {"6": 6, "4": 4, "3": 3}.get(self.fields.get("levels", ""))
+
+    def columns(self, model: Model, model_name: str) -> tuple[str, bytes]:
+        """The first rows, and our guess at which column is which."""
+        sheet, sheets, table = self._first_rows()
+        names = table.column_names
+        cells = [tables.as_text(column[:_PREVIEW_ROWS]).to_pylist() for column in table.columns]
+        found = {
+            "sheet": sheet,
+            "sheets": sheets,
+            "columns": names,
+            "rows": [
+                [(c or "")[:_PREVIEW_LENGTH] for c in row] for row in zip(*cells, strict=True)
+            ],
+            "text": names[0] if len(names) == 1 else tables.guess_column(names, tables.TEXT),
+            "date": tables.guess_column(names, DATE),
+            "label": guess_labels(names),
+        }
+        return "json", json.dumps(found).encode()
+
+    def _first_rows(self) -> tuple[str | None, list[str], pa.Table]:
+        """Where the reader cannot choose a sheet, the page starts from the first."""
+        try:
+            table = tables.preview(self.source, self.reading)
+        except PolaridadError as error:
+            if "--sheet" not in str(error):
+                raise
+            sheets = self._sheets()
+            table = tables.preview(self.source, replace(self.reading, sheet=sheets[0]))
+            return sheets[0], sheets, table
+        return self.reading.sheet, self._sheets(), table
+
+    def _sheets(self) -> list[str]:
+        is_workbook = self.data.startswith(b"PK\x03\x04")
+        return (
+            CalamineWorkbook.from_filelike(io.BytesIO(self.data)).sheet_names if is_workbook else []
+        )
+
+    def report(self, model: Model, model_name: str) -> tuple[str, bytes]:
+        get = self.fields.get
+        order = next((order for order in get_args(Order) if order == get("order")), None)
+        choices = Choices(get("date"), get("by"), get("label"), order, self.levels)
+        found = survey(model, tables.Reader(self.source, self.reading), choices)
+        page = render_report(found, [self.source.name], model_name, self.say.language)
+        return "html", page
+
+    def labelled(self, model: Model, model_name: str) -> tuple[str, bytes]:
+        extension = _WRITTEN_BACK.get(extension_of(self.source.name), "csv")
+        target, prefix = tables.in_memory(f"labelled.{extension}"), None
+
+        def label(batch: tables.Batch) -> tables.Batch:
+            nonlocal prefix
+            if prefix is None:
+                prefix = _free_prefix(set(batch.table.column_names))
+            return tables.with_results(batch, model.assess(batch.texts, self.levels), prefix)
+
+        tables.write(map(label, tables.Reader(self.source, self.reading)), target)
+        return extension, target.getvalue()
+
+
+def _free_prefix(taken: set[str]) -> str:
+    """The page has no field for a prefix, and a file may well have a `score` of its own."""
+    prefix = ""
+    while taken & {prefix + name for name in ("polarity", "confidence", "score")}:
+        prefix += "new_"
+    return prefix
