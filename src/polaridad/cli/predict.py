@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
@@ -88,7 +89,8 @@ def predict(
             header=header,
             quotes=quotes,
         )
-        reader = tables.Reader(sources, reading, aside.add if aside else Reject.refuse)
+        refuse = partial(Reject.refuse, advice=", or set such rows aside with --rejects FILE")
+        reader = tables.Reader(sources, reading, aside.add if aside else refuse)
         # A pipe's reader may be writing on the same screen.
         advance = stack.enter_context(progress("Labelling", bool(sources) and target != "-"))
 

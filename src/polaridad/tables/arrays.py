@@ -99,7 +99,11 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Any column as strings: dates in ISO form, nested values as JSON, NaN as null."""
     column = flat(column)
     if pa.types.is_floating(column.type):
-        return pc.if_else(pc.is_nan(column), literal(None), column.cast(pa.string()))
+        cells = pc.if_else(pc.is_nan(column), literal(None), column.cast(pa.string()))
+        if pc.any(pc.match_substring(cells, "e+")).as_py():  # Arrow's form from 1e10 on
+            spelt = map(spell, column.to_pylist())
+            return strings([cell and cell.removesuffix(".0") for cell in spelt])
+        return cells
     if pa.types.is_duration(column.type) or pa.types.is_nested(column.type):
         return strings([spell(value) for value in column.to_pylist()])
     if pa.types.is_temporal(column.type):

@@ -18,7 +18,7 @@ ROWS = 8192
 class Style:
     """How a file was saved, so that a CSV made from it opens in the same program."""
 
-    delimiter: str | None = None
+    delimiter: str = ","
     encoding: str = "utf-8"
     newline: str = "\n"
     decimal: str = "."
@@ -95,6 +95,6 @@ class Reject:
     row: str
     unit: str = "line"
 
-    def refuse(self) -> None:
+    def refuse(self, advice: str = "") -> None:
         """Stop the job: what happens to a malformed row unless the caller sets it aside."""
-        raise PolaridadError(f"{self.file}, {self.unit} {self.line}: {self.problem}")
+        raise PolaridadError(f"{self.file}, {self.unit} {self.line}: {self.problem}{advice}")

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polaridad.errors import PolaridadError
-from polaridad.tables.arrays import as_text, literal
+from polaridad.tables.arrays import any_match, as_text, literal
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Role:
 
 _TEXT = r"texto?s?|comentarios?|comments?|opinion(?:es|s)?|resenas?|reviews?|content|contenido"
 _MAYBE_TEXT = (
-    r"tweets?|tuits?|mensajes?|messages?|body|cuerpo|posts?|frases?|sentences?|feedback|verbatim"
+    r"tweets?|tuits?|mensajes?|messages?|body|cuerpo|posts?|frases?|sentences?|feedback|caption"
 )
 _QUALIFIER = r"de|del|la|el|clientes?|usuario|customer|user|libre|original|completo|adicionales|raw"
 _WORD = f"(?:{_TEXT}|{_MAYBE_TEXT}|{_QUALIFIER})"
@@ -102,10 +102,37 @@ def listing(names: Sequence[str]) -> str:
     return ", ".join(repr(name[:200]) for name in names[:100]) + (", ..." if names[100:] else "")
 
 
-def texts_of(table: pa.Table, wanted: str | None) -> pa.Array:
-    """Each row's text; null for an empty cell."""
+def text_names(table: pa.Table, wanted: str | None) -> list[str]:
+    """The columns that may hold the text: a `comments` that counts or lists them does not."""
     names = table.column_names
-    name = find_column(names, TEXT, wanted)
+    while wanted is None and (found := candidates(names, TEXT)):
+        doubtful = [name for name in found if not plain(name).startswith("text")]
+        others = [name for name in doubtful if _holds_no_prose(table[name])]
+        rest = [name for name in names if name not in others]
+        if not (others and candidates(rest, TEXT)):
+            break
+        names = rest
+    return names
+
+
+def _holds_no_prose(column: pa.ChunkedArray) -> bool:
+    cells = as_text(column[:1000])
+    plainly = pc.all(pc.match_substring_regex(cells, r'^(?:[\d.,\s]*|[\[{][\[{"\]].*)$')).as_py()
+    return bool(plainly) and any_match(cells, r"\S")
+
+
+def unnested(table: pa.Table) -> pa.Table:
+    """Each field of a struct as a column, with a name such as `note_tweet.text`."""
+    while any(map(pa.types.is_struct, table.schema.types)):
+        table = table.flatten()
+    return table
+
+
+def texts_of(table: pa.Table, name: str) -> pa.Array:
+    """Each row's text, uncut; null for an empty cell."""
+    names = table.column_names
+    if name not in names:
+        return pa.nulls(len(table), pa.string())
     chosen = [path for path in FULL_TEXTS if path in names] if name in FULL_TEXTS else [name]
     columns = [as_text(table[path]) for path in chosen]
     empty, missing = literal(""), literal(None)

@@ -7,7 +7,7 @@ in silence, and it knows no line numbers, so other chunks go through `Dialect.ro
 import codecs
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -16,10 +16,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
 from polaridad.tables.arrays import any_match, strings
 from polaridad.tables.batch import Batch, Style
 from polaridad.tables.headers import (
+    MAX_COLUMNS,
     SAMPLE_ROWS,
     Header,
     find_header,
@@ -27,11 +28,14 @@ from polaridad.tables.headers import (
     named_header,
     usual_width,
 )
-from polaridad.tables.streams import BAD_BYTES, MAX_ROW_BYTES, Input
+from polaridad.tables.streams import BAD_BYTES, Input
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # for files of one column, whose commas belong to the texts
-_QUOTED = r' *"((?:[^"]++|"")*+)" *'
+_OPEN = r' *"((?:[^"]++|"")*+)'
+_QUOTED = _OPEN + '" *'
+_NEVER = "(?!)()"
+_LONGEST_QUOTE = 5 * MAX_TEXT_LENGTH  # bytes; an opening quote this far from its end is stray
 
 
 class Record(NamedTuple):
@@ -47,17 +51,11 @@ class Dialect:
     delimiter: str
     quotes: bool = True
 
-    def _cell(self, quoted: str | None) -> re.Pattern[str]:
+    def _reading(self, quoted: str) -> re.Pattern[str]:
+        """Matches a cell and what ends it. Groups: quoted text, bare text, delimiter."""
         mark = re.escape(self.delimiter)
-        return re.compile(rf"(?:{quoted or '(?!)()'}|([^{mark}\r\n]*+))(?:({mark})|\r*\n|\r|\Z)")
-
-    @cached_property
-    def _readings(self) -> list[re.Pattern[str]]:
-        """Ways to read a cell: the standard, inner quotes not doubled, and quotes as text."""
-        mark = re.escape(self.delimiter)
-        careless = rf'"([^\n]*?)"(?={mark}[^ ]|{mark}?[\r\n])'
-        forms = [_QUOTED, careless, None] if self.quotes else [None]
-        return [self._cell(form) for form in forms]
+        quoted = quoted if self.quotes else _NEVER
+        return re.compile(rf"(?:{quoted}|([^{mark}\r\n]*+))(?:({mark})|\r*\n|\r|\Z)")
 
     @cached_property
     def standard(self) -> str:
@@ -66,30 +64,25 @@ class Dialect:
         cell = rf'"(?:[^"]|"")*"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
         return rf"\A(?:(?:{cell})[{mark}\r\n])*\z"
 
-    def _record(self, reading: re.Pattern[str], text: str, start: int, most: int) -> Record:
-        cells = []
-        for match in reading.finditer(text, start):
-            quoted, bare, more = match.groups()
-            cells.append(bare if quoted is None else quoted.replace('""', '"'))
-            if not more:
-                break
-            if len(cells) > most:
-                return Record(cells, start, text.find("\n", match.end()) + 1 or len(text))
-        return Record(cells, start, match.end())
-
     def rows(self, text: str, width: int | None = None, final: bool = True) -> Iterator[Record]:
         """The rows, each read in the first way that gives `width` cells.
 
         Unless the text is `final`, they stop before a quote that later text may close.
         """
-        start, most = 0, 2 * (width or 1 << 14) + 100
-        unclosed = None if final or not self.quotes else _unclosed_quote(text, self.delimiter)
+        mark, most = re.escape(self.delimiter), (width or MAX_COLUMNS) + 100
+        standard, literal = self._reading(_QUOTED), self._reading(_NEVER)
+        undoubled = self._reading(rf'"([^\n]*?)"(?={mark}[^ ]|{mark}?[\r\n])')
+        unclosed = re.compile(rf"(?>(?!{_OPEN}\Z)(?:{_QUOTED}|[^{mark}\r\n]*){mark})*{_OPEN}\Z")
+        start = 0
         while start < len(text):
-            record = self._record(self._readings[0], text, start, most)
-            if unclosed is not None and start <= unclosed < record.end:
+            if self.quotes and not final and unclosed.match(text, start):
                 return
+            record = _record(standard, text, start, most)
             if width and len(record.cells) != width:
-                others = (self._record(way, text, start, most) for way in self._readings[1:])
+                # Two stray quotes may have joined rows, but within a line quotes are in earnest.
+                joined = "\n" in text[start : record.end].rstrip()
+                readings = [undoubled, literal] if joined else [undoubled]
+                others = (_record(reading, text, start, most) for reading in readings)
                 record = next((other for other in others if len(other.cells) == width), record)
             yield record
             start = record.end
@@ -98,15 +91,23 @@ class Dialect:
         """Whether each line of what quotes made one row would also pass for a row by itself."""
         mark = self.delimiter
         return len(lines) > 1 < width and all(
-            line.count(mark) == width - 1 and (mark == "\t" or line.partition(mark)[0].isdigit())
-            for line in lines
+            len(cells) == width and (mark == "\t" or cells[0].isdigit())
+            for cells in (line.split(mark) for line in lines)
         )
 
 
-def _unclosed_quote(text: str, delimiter: str) -> int | None:
-    """Where a cell opens with a quote that nothing closes."""
-    opening = rf'(?<![^{re.escape(delimiter)}\r\n]) *"(?:[^"]++|"")*+(?:"|(\Z))'
-    return next((cell.start() for cell in re.finditer(opening, text) if cell[1] is not None), None)
+def _record(reading: re.Pattern[str], text: str, start: int, most: int) -> Record:
+    """The row at `start`; past `most` cells, the rest of its line is skipped."""
+    cells = []
+    for match in reading.finditer(text, start):
+        quoted, bare, more = match.groups()
+        cells.append(bare if quoted is None else quoted.replace('""', '"'))
+        if not more:
+            break
+        if len(cells) > most:
+            end = text.find("\n", match.end()) + 1 or len(text)
+            return Record([*cells, text[match.end() : end].strip(match[3] + "\r\n")], start, end)
+    return Record(cells, start, match.end())
 
 
 def _sample(text: str, dialect: Dialect) -> list[Record]:
@@ -135,26 +136,32 @@ def _find_delimiter(text: str, wanted: str | None, usual: str) -> str:
 
 def _uses_quotes(text: str, delimiter: str) -> bool:
     """Many tab-separated files never quote: there, even quotes around a whole text are its own."""
-    if delimiter != "\t" or '""' in text:
+    if delimiter != "\t":
         return True
     lines = [line.rstrip("\r").split("\t") for line in text.split("\n") if line.strip()]
-    stray = any('"' in cell and not re.fullmatch(_QUOTED, cell) for cell in chain(*lines))
-    return not stray or len(set(map(len, lines))) > 1
+    cells = [cell for cell in chain(*lines) if '"' in cell]
+    proper = [cell for cell in cells if re.fullmatch(_QUOTED, cell)]
+    escaped = sum('""' in cell for cell in proper)
+    return len(cells) - len(proper) <= escaped or len(set(map(len, lines))) > 1
 
 
 def _style(source: Input, dialect: Dialect, sample: str, preamble: str, header: Header) -> Style:
-    mark = re.escape(dialect.delimiter)
+    delimiter, windows = dialect.delimiter, re.match(r"[^\n]*\r\n", sample)
+    if delimiter == _NO_DELIMITER:
+        # A spreadsheet that leaves commas unquoted separates its columns with semicolons.
+        delimiter = ";" if windows and re.search(r'(?m)^[^",\n]*,[^"\n]*\r$', sample) else ","
+    mark = re.escape(delimiter)
     commas, points = (
         len(re.findall(rf"(?m)(?:^|{mark})-?\d+[{sign}](?:\d\d?|\d{{4,}})(?={mark}|\r?$)", sample))
         for sign in ",."
     )
-    decimal_comma = {";": commas >= points, "\t": commas > points}.get(dialect.delimiter)
+    decimal_comma = {";": commas >= points, "\t": commas > points}.get(delimiter)
     encoding = codecs.lookup(source.encoding or "utf-8").name
     return Style(
-        delimiter=None if dialect.delimiter == _NO_DELIMITER else dialect.delimiter,
+        delimiter=delimiter,
         # Excel reads UTF-8 only after a byte-order mark, and overlooks the mark before `sep=`.
         encoding=encoding if preamble or encoding.startswith("utf") else "utf-8-sig",
-        newline="\r\n" if re.match(r"[^\n]*\r\n", sample) else "\n",
+        newline="\r\n" if windows else "\n",
         decimal="," if decimal_comma else ".",
         preamble=preamble,
         titles=header.titles,
@@ -195,7 +202,7 @@ class _Parser:
             end = self._last_row_end(data)
             table = self._standard(data[:end]) if end else None
             if table is None:
-                table, end = self._tolerant(line, data, final=len(rest) > MAX_ROW_BYTES)
+                table, end = self._tolerant(line, data, final=len(rest) > _LONGEST_QUOTE)
             rest, line = data[end:], line + data.count(b"\n", 0, end) if end < len(data) else 0
             yield table
         if rest:
@@ -203,7 +210,7 @@ class _Parser:
 
     def _last_row_end(self, data: bytes) -> int:
         """Where the last whole row ends, if quotes come in pairs."""
-        if self.dialect.quotes and data.count(b'"') % 2:
+        if self.dialect.quotes and not self.source.piped and data.count(b'"') % 2:
             end = len(data)
             for _ in range(100):
                 end = data.rfind(b"\n", 0, max(data.rfind(b'"', 0, end), 0)) + 1
@@ -243,37 +250,32 @@ class _Parser:
         """The rows, read one by one, and how many bytes they took."""
         text, end, rows = data.decode(errors="surrogateescape"), 0, []
         for cells, start, end in self.dialect.rows(text, len(self.names), final):
-            rows += self._checked(cells, text[start:end].rstrip("\r\n"), line)
+            if self._is_row(cells, text[start:end].rstrip("\r\n"), line):
+                rows.append(cells)
             line += text.count("\n", start, end)
         columns = [strings([row[at] for row in rows]) for at in range(len(self.names))]
         unread = len(text[end:].encode(errors="surrogateescape"))
         return pa.table(columns, names=self.names), len(data) - unread
 
-    def _checked(self, cells: list[str], raw: str, line: int) -> list[list[str]]:
-        """The rows that a record stands for: none if it is blank or malformed."""
+    def _is_row(self, cells: list[str], raw: str, line: int) -> bool:
+        """Blank records are passed over, and malformed ones rejected."""
         width, dialect = len(self.names), self.dialect
         if width > 1 and is_blank(cells):
-            return []
+            return False
         if re.search("[\udc80-\udcff]", raw):
             problem = BAD_BYTES
             raw = raw.encode(errors="surrogateescape").decode(errors="backslashreplace")
         elif len(cells) < width or not is_blank(cells[width:]):
-            problem = (
-                f"{len(cells)} cells where the table has {width}; put quotes around a text that "
-                f"holds {dialect.delimiter!r} or a line break, or check --delimiter"
-            )
+            problem = f"the table has {width} columns, but this row has {len(cells)}; mend it"
         elif self.source.options.quotes is None and dialect.may_be_rows(raw.split("\n"), width):
-            if dialect.delimiter == "\t":
-                unquoted = replace(dialect, quotes=False)
-                return [record.cells for record in unquoted.rows(raw)]
             raise PolaridadError(
                 f"the quote in line {line} may open a text of several lines or be a stray one; "
                 "say --quotes or --no-quotes"
             )
         else:
-            return [cells]
+            return True
         self.source.reject(line, problem, raw)
-        return []
+        return False
 
 
 def _one_cell(data: bytes) -> pa.Array:

@@ -17,7 +17,7 @@ from polaridad.tables.headers import SAMPLE_ROWS, find_header, named_header
 from polaridad.tables.streams import Input, check_expansion
 
 MAX_ROWS = 1_048_576
-MAX_CELLS = 100_000_000
+MAX_CELLS = 50_000_000
 MAX_CELL_LENGTH = 32_767
 _EXACT = 10**15  # Excel keeps 15 digits of a number
 
@@ -56,25 +56,32 @@ def read_workbook(source: Input) -> Iterator[Batch]:
 
 
 def _check_size(file: IO[bytes]) -> None:
-    """Calamine lays a sheet out in full, so one far-off cell could take all the memory."""
+    """Calamine lays a sheet out in full and copies shared strings, whatever the file's size."""
     with zipfile.ZipFile(file) as archive:
         parts = archive.infolist()
-        check_expansion(sum(p.file_size for p in parts), sum(p.compress_size for p in parts))
-        for part in parts:
-            if "worksheets/" in part.filename:
-                sheet = archive.read(part)
-                letters = set(re.findall(rb"""\br=["']([A-Za-z]+)\d""", sheet))
-                width = max(map(_column_number, letters), default=0)
-                numbers = re.findall(rb"""\br=["'][A-Za-z]+(\d{5,12})[^>]*[^/]>""", sheet)
-                if width * max(map(int, set(numbers)), default=0) > MAX_CELLS:
-                    raise PolaridadError(
-                        f"a sheet spans over {MAX_CELLS:,} cells; delete stray cells or save as CSV"
-                    )
+        packed = sum(part.compress_size for part in parts)
+        check_expansion(sum(part.file_size for part in parts), packed)
+        shared = b"".join(archive.read(part) for part in parts if "sharedStrings" in part.filename)
+        lengths = dict(enumerate(map(len, shared.split(b"</si>"))))
+        for sheet in (archive.read(part) for part in parts if "worksheets/" in part.filename):
+            uses = re.findall(rb"t=.s.[^>]{0,99}>\s*<v>(\d{1,9})", sheet)
+            check_expansion(sum(lengths.get(int(use), 0) for use in uses), packed)
+            _check_span(sheet)
     file.seek(0)
 
 
+def _check_span(sheet: bytes) -> None:
+    """Only far-off references are looked at, and not those of cells that are merely styled."""
+    filled = rb"[^>]{0,99}+(?<!/)>"
+    letters = set(re.findall(rb"r=.([A-Za-z]{2,8})\d" + filled, sheet))
+    most_rows = MAX_CELLS // max(map(_column_number, letters), default=26)
+    far = rb"r=.[A-Za-z]{1,8}(\d{%d,12})" % len(str(most_rows))
+    if any(int(row[1]) > most_rows for row in re.finditer(far + filled, sheet)):
+        raise PolaridadError(f"a sheet spans over {MAX_CELLS:,} cells; delete the far-off ones")
+
+
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[:-9:-1]))
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
 def _choose_sheet(workbook: Any, source: Input) -> Any:
@@ -87,7 +94,7 @@ def _choose_sheet(workbook: Any, source: Input) -> Any:
     else:
         shown = SheetVisibleEnum.Visible
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == shown]
-    sheets = [workbook.get_sheet_by_name(name) for name in names]
+    sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     sheets = [sheet for sheet in sheets if sheet.height] or sheets[:1]
     column = source.options.text_column
     with_text = [
@@ -122,7 +129,13 @@ def write_workbook(batches: Iterable[Batch], file: IO[bytes], on_disk: bool) -> 
     """Texts are typed as text, so none is ever taken for a formula or a link."""
     import xlsxwriter
 
-    with TemporaryDirectory() as folder:
+    # Writing is the slow part, so all the rows are counted first.
+    held, count = [], 0
+    for batch in batches:
+        held.append(batch)
+        if (count := count + len(batch.table)) >= MAX_ROWS:
+            raise PolaridadError(f"Excel holds {MAX_ROWS - 1:,} rows of data; write CSV or Parquet")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         options = {"constant_memory": True, "tmpdir": folder} if on_disk else {"in_memory": True}
         workbook = xlsxwriter.Workbook(file, options | {"use_zip64": True})
         sheet = workbook.add_worksheet()
@@ -130,7 +143,7 @@ def write_workbook(batches: Iterable[Batch], file: IO[bytes], on_disk: bool) -> 
         bold = workbook.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         number = 1
-        for batch in batches:
+        for batch in held:
             if number == 1:
                 for at, name in enumerate(batch.table.column_names):
                     sheet.write_string(0, at, batch.style.titles.get(name, name), bold)
@@ -138,8 +151,8 @@ def write_workbook(batches: Iterable[Batch], file: IO[bytes], on_disk: bool) -> 
                 for at, cell in enumerate(row):
                     if cell is not None and _write_cell(sheet, number, at, cell, formats):
                         raise PolaridadError(
-                            f"row {number:,} does not fit in Excel, which holds {MAX_ROWS:,} rows "
-                            f"and {MAX_CELL_LENGTH:,} characters a cell; write CSV or Parquet"
+                            f"row {number:,} does not fit in Excel, whose cells hold "
+                            f"{MAX_CELL_LENGTH:,} characters; write CSV or Parquet"
                         )
                 number += 1
         try:

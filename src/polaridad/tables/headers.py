@@ -51,7 +51,8 @@ def _possible_headers(rows: Sequence[Row]) -> list[int]:
             if not found or not any(map(_is_value, row)) or _filled(row) > 3:
                 found.append(index)
             is_note = _filled(row) == 2 and row[0].rstrip().endswith(":")
-            widest = max(widest, 1) if is_note else _filled(row)
+            if not row[0].startswith("# "):
+                widest = max(widest, 1) if is_note else _filled(row)
         if widest > 2:
             break
     return found

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -16,13 +17,14 @@ from polaridad.errors import PolaridadError
 from polaridad.tables import posts
 from polaridad.tables.arrays import flat, strings
 from polaridad.tables.batch import ROWS, Batch, columns_of
-from polaridad.tables.columns import TEXT, candidates, guess_column
+from polaridad.tables.columns import TEXT, candidates, find_column, plain, text_names
 from polaridad.tables.streams import BLOCK_BYTES, Input, check_row_size
 
 MAX_NESTING = 200
 
 _DECODER = json.JSONDecoder(strict=False)
 _ARCHIVE = re.compile(r"\s*window\.[\w.]+ *=")  # how X's account archives begin
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _TOO_DEEP = f"it is nested over {MAX_NESTING} levels deep; flatten it"
 
 
@@ -55,9 +57,7 @@ class _Rows:
             self.source.reject(line, 'a row should be an object, like {"text": "hola"}', raw)
         elif (inner := posts.unwrap(value, wanted, whole_file)) is None:
             self.records.append(value)
-            # Line breaks only lay a value out; those that a careless writer left in a text stay.
-            plain = raw.isprintable() or not re.search(r"[\x00-\x1f]", raw)
-            self.lines.append(raw if plain else _one_line(raw))
+            self.lines.append(_one_line(raw) if _CONTROL.search(raw) else raw)
         else:
             self.records += inner
             self.lines += [json.dumps(record, ensure_ascii=False) for record in inner]
@@ -66,26 +66,35 @@ class _Rows:
     def take(self) -> Batch:
         records, lines, included = self.records, self.lines, self.included
         self.records, self.lines, self.included = [], [], {}
-        wanted = self.source.options.text_column
-        names = list(dict.fromkeys(name for record in records for name in record))
-        if wanted and any(posts.dig(record, wanted) is not None for record in records):
-            self.column = wanted
-        self.column = self.column or guess_column(names, TEXT, wanted)
+        load = cache(lambda: columns_of(records))
+        self.column = column = self.column or self._find_column(records, load())
         texts = None
-        if column := self.column:
+        if column:
             # Rows put together from several places may spell the key in several ways.
+            names = {name for record in records for name in record}
             spellings = [column, *(name for name in names if candidates([name], TEXT, column))]
             keys = (next((key for key in spellings if key in row), column) for row in records)
             pairs = zip(records, keys, strict=True)
             texts = strings([posts.text_of(record, key, included) for record, key in pairs])
-        return Batch(cache(lambda: columns_of(records)), texts, json_lines=strings(lines))
+        return Batch(load, texts, json_lines=strings(lines))
+
+    def _find_column(self, records: list[posts.Record], table: pa.Table) -> str | None:
+        """A key, or a path into an object such as `comment.body`; None if that is unclear."""
+        wanted = self.source.options.text_column
+        if wanted and any(posts.dig(record, wanted) is not None for record in records):
+            return wanted
+        found = candidates(text_names(table, wanted), TEXT, wanted)
+        if len(set(map(plain, found))) != 1:
+            return None
+        inner = next((row[found[0]] for row in records if isinstance(row.get(found[0]), dict)), ())
+        return find_column([f"{found[0]}.{key}" for key in inner], TEXT) if inner else found[0]
 
 
 def _one_line(raw: str) -> str:
     """A value without the line breaks that lay it out, and with control characters escaped."""
 
     def mend(match: re.Match[str]) -> str:
-        return re.sub(r"[\x00-\x1f]", lambda char: json.dumps(char[0])[1:-1], match[1] or "")
+        return _CONTROL.sub(lambda char: json.dumps(char[0])[1:-1], match[1] or "")
 
     return re.sub(r'(?s)("(?:[^"\\]++|\\.)*+")|[\r\n\t]\s*', mend, raw)
 
@@ -175,7 +184,7 @@ def _read_document(source: Input) -> Iterator[Batch]:
             raise PolaridadError(f"line {line}: {_TOO_DEEP}") from None
         except ValueError as error:
             # The value may only be cut short by the end of the block.
-            if more := next(blocks, ""):
+            if more := "".join(islice(blocks, 1 + (len(text) - at) // BLOCK_BYTES)):
                 check_row_size(len(text) - at, line)
                 text, at = text[at:] + more, 0
                 continue

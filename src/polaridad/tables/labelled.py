@@ -44,8 +44,8 @@ def ids_of(table: pa.Table) -> pa.Array | None:
 
 
 def _canonical(labels: list[str]) -> list[str]:
-    levels = parse_polarities(labels)
-    return [levels[label] for label in labels] if levels else labels
+    levels = parse_polarities(label.rstrip(".") for label in set(labels))
+    return [levels[label.rstrip(".")] for label in labels] if levels else labels
 
 
 def read_labelled(sources: Source | Sequence[Source], options: ReadOptions = _DEFAULTS) -> Labelled:

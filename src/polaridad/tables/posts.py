@@ -7,8 +7,17 @@ from polaridad.tables.columns import FULL_TEXTS, TEXT, candidates
 
 Record = dict[str, Any]
 
-MARKS = (b'"retweeted', b'_tweet"', b'"full_text"', b'"data"', b'"statuses"', b'"tweet"')
+MARKS = (
+    b'"retweeted',
+    b'_tweet"',
+    b'"full_text"',
+    b'"data"',
+    b'"statuses"',
+    b'"tweet"',
+    b'"result_count"',
+)
 """JSON without any of these needs nothing from this module."""
+_ENVELOPES = frozenset(["data", "statuses", "tweet", "meta"])
 
 
 def dig(record: Any, path: str) -> Any:
@@ -22,23 +31,28 @@ def dig(record: Any, path: str) -> Any:
 
 def unwrap(record: Record, wanted: str | None, whole_file: bool) -> list[Record] | None:
     """The rows inside a page of results, or None if the record is itself a row."""
-    if len(record) == 1 and isinstance(record.get("tweet"), dict):  # an account's archive
-        inner = [record["tweet"]]
-    elif isinstance(record.get("data"), dict) and "text" in record["data"]:  # the v2 stream
-        inner = [record["data"]]
-    elif dig(record, "meta.result_count") == 0:
-        inner = []
-    else:
-        keys = record if whole_file else record.keys() & {"data", "statuses"}
-        lists = [record[key] for key in keys if _holds_rows(record[key])]
-        with_text = [rows for rows in lists if rows and candidates(list(rows[0]), TEXT, wanted)]
-        if len(with_text or lists) != 1:
-            return None
-        inner = (with_text or lists)[0]
-    own = candidates(list(record), TEXT, wanted)
-    if any(isinstance(record[name], str) for name in own) or (wanted and dig(record, wanted)):
+    if not whole_file and _ENVELOPES.isdisjoint(record):
         return None
-    return inner
+    if len(record) == 1 and isinstance(record.get("tweet"), dict):  # an account's archive
+        return [record["tweet"]]
+    empty_search = "search_metadata" in record and not record.get("statuses")
+    if empty_search or dig(record, "meta.result_count") == 0:
+        return []
+    if isinstance(record.get("data"), dict):  # the v2 stream has one post a page
+        record = record | {"data": [record["data"]]}
+    keys = [key for key in record if whole_file or key in ("data", "statuses")]
+    lists = [record[key] for key in keys if record[key] and _holds_rows(record[key])]
+    own = [key for key, value in record.items() if not isinstance(value, list | dict)]
+    if wanted and dig(record, wanted):
+        return None
+    # The rows are where the best name for a text is; a tie goes to the record itself.
+    best = set(candidates([*own, *(key for rows in lists for key in rows[0])], TEXT, wanted))
+    if not best.isdisjoint(own):
+        return None
+    found = [rows for rows in lists if not best.isdisjoint(rows[0])] or (
+        lists if whole_file else []
+    )
+    return found[0] if len(found) == 1 else None
 
 
 def _holds_rows(value: Any) -> bool:

@@ -1,6 +1,5 @@
 """One stream of batches from files of any format."""
 
-import codecs
 import os
 import re
 import zlib
@@ -17,12 +16,12 @@ import pyarrow.compute as pc
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
 from polaridad.tables.arrays import strings
 from polaridad.tables.batch import ROWS, Batch, Reject
-from polaridad.tables.columns import TEXT, candidates, texts_of
+from polaridad.tables.columns import TEXT, candidates, find_column, text_names, texts_of, unnested
 from polaridad.tables.delimited import read_delimited
 from polaridad.tables.excel import read_workbook
 from polaridad.tables.json_rows import read_json
 from polaridad.tables.options import ReadOptions
-from polaridad.tables.streams import Input, Source, extension_of, name_of, opened
+from polaridad.tables.streams import BLOCK_BYTES, Input, Source, extension_of, name_of, opened
 from polaridad.tables.tass import read_tass
 
 _DEFAULTS = ReadOptions()
@@ -44,7 +43,10 @@ def _read_parquet(source: Input) -> Iterator[Batch]:
     parquet = ParquetFile(source.whole(), buffer_size=1 << 20, pre_buffer=False)
     if not parquet.metadata.num_rows:
         yield Batch.of(pa.Table.from_batches([], parquet.schema_arrow), uniform=True)
-    for rows in parquet.iter_batches(2 * ROWS, use_threads=False):
+    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    size = sum(group.total_byte_size for group in groups) + 1
+    count = min(2 * ROWS, 4 * BLOCK_BYTES * parquet.metadata.num_rows // size + 1)
+    for rows in parquet.iter_batches(count, use_threads=False):
         yield Batch.of(pa.Table.from_batches([rows]), uniform=True)
 
 
@@ -133,14 +135,11 @@ class Reader:
     def __iter__(self) -> Iterator[Batch]:
         sizes = [_size_of(source) for source in self.sources]
         for index, source in enumerate(self.sources):
-            count = 0
             with self._open(source) as (file, batches):
-                for batch in batches:
+                for batch in self._with_texts(batches):
                     if all(sizes) and file.seekable():
                         self.fraction = (sum(sizes[:index]) + file.tell()) / sum(sizes)
-                    batch = self._with_texts(batch)
-                    yield self._without_long_texts(batch, count)
-                    count += len(batch.texts)
+                    yield batch
 
     @contextmanager
     def _open(self, source: Source) -> Iterator[tuple[IO[bytes], Iterator[Batch]]]:
@@ -149,13 +148,18 @@ class Reader:
             stream = Input(self.name, file, self.options, self._on_reject)
             yield file, READERS[_format_of(stream)](stream)
 
-    def _with_texts(self, batch: Batch) -> Batch:
-        texts = batch.texts
-        if texts is None:
-            wanted, names = self.options.text_column, batch.table.column_names
-            alone = names[0] if len(names) == 1 and batch.json_lines is None else None
-            texts = texts_of(batch.table, alone if wanted is None else wanted)
-        return replace(batch, texts=texts, uniform=batch.uniform and len(self.sources) == 1)
+    def _with_texts(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        wanted, column, count = self.options.text_column, None, 0
+        for batch in batches:
+            if (texts := batch.texts) is None:
+                table = unnested(batch.table)
+                if table.num_columns == 1 and wanted is None and batch.json_lines is None:
+                    column = column or table.column_names[0]
+                column = column or find_column(text_names(table, wanted), TEXT, wanted)
+                texts = texts_of(table, column)
+            batch = replace(batch, texts=texts, uniform=batch.uniform and len(self.sources) == 1)
+            yield self._without_long_texts(batch, count)
+            count += len(texts)
 
     def _without_long_texts(self, batch: Batch, before: int) -> Batch:
         if (pc.max(pc.binary_length(batch.texts)).as_py() or 0) <= MAX_TEXT_LENGTH:
@@ -171,8 +175,7 @@ class Reader:
 
 def _checked(options: ReadOptions) -> ReadOptions:
     try:
-        "".encode(options.encoding or "utf-8")
-        codecs.lookup(options.encoding or "utf-8")
+        "a".encode(options.encoding or "utf-8")
     except LookupError:
         raise PolaridadError(
             f"there is no encoding {options.encoding!r}; try utf-8, cp1252 or utf-16"

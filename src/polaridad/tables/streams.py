@@ -20,7 +20,7 @@ from polaridad.tables.options import ReadOptions
 Source = str | os.PathLike[str] | IO[bytes]
 
 BLOCK_BYTES = 1 << 21
-MAX_ROW_BYTES = 32 << 20
+MAX_ROW_BYTES = 128 << 20
 MAX_EXPANSION = 200
 """How many times its own size an archive may unpack to, once past `FREE_EXPANSION` bytes."""
 FREE_EXPANSION = 256 << 20
@@ -130,9 +130,9 @@ class Input:
         head = bytearray()
         for block in self._blocks:
             head += block
-            check_row_size(len(head), 1)
-            if b"\n" in block or b"\r" in block or re.match(rb"\s*[\[<]", head):
+            if b"\n" in block or b"\r" in block or re.match(rb"(\xef\xbb\xbf)?\s*[\[<]", head):
                 break
+            check_row_size(len(head), 1)
         if b"\0" in head[:4]:
             raise PolaridadError("this is not plain text; if it is UTF-16, say --encoding utf-16le")
         return bytes(head).removeprefix(codecs.BOM_UTF8)
@@ -145,19 +145,20 @@ class Input:
     def chunks(self) -> Iterator[tuple[int, bytes]]:
         """All the text, in whole lines, each piece with the number of its first line."""
         old_mac = b"\r" in self.head and b"\n" not in self.head
-        line, rest = 1, b""
+        line, rest = 1, bytearray()
         for block in self.blocks():
-            rest += block.replace(b"\r", b"\n") if old_mac else block
+            block = block.replace(b"\r", b"\n") if old_mac else block
             # Blank lines wait for what follows them, since those that end a file are not rows.
-            last = len(rest.rstrip(b"\r\n"))
-            end = rest.rfind(b"\n") if self.piped or last == len(rest) else rest.find(b"\n", last)
-            if end >= 0 and (last or self.piped):
-                chunk, rest = rest[: end + 1], rest[end + 1 :]
+            last = len(block if self.piped else block.rstrip(b"\r\n"))
+            end = (block.find(b"\n", last) if last else -1) + 1 or block.rfind(b"\n", 0, last) + 1
+            if end:
+                chunk, rest = b"".join([rest, memoryview(block)[:end]]), bytearray()
                 yield line, chunk
                 line += chunk.count(b"\n")
+            rest += memoryview(block)[end:]
             check_row_size(len(rest), line)
         if rest.strip():
-            yield line, rest + b"\n"
+            yield line, bytes(rest.rstrip(b"\r\n")) + b"\n"
 
     def lines(self, first: int, chunk: bytes) -> Iterator[tuple[int, str]]:
         """A chunk's lines and their numbers."""
@@ -172,7 +173,9 @@ def _detect_encoding(block: bytes) -> str:
     from charset_normalizer import from_bytes
 
     sample = next(_TELLING.finditer(block))[0]
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99).best()
+    fitting = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99)
+    # Windows-1252 fits almost any bytes, and UTF-8 hardly ever by chance.
+    match = max(fitting, key=lambda match: match.encoding != "cp1252", default=None)
     if match is None:
         raise PolaridadError("its encoding is not UTF-8, UTF-16 or Windows-1252; use --encoding")
     return "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding

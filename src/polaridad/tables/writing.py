@@ -14,6 +14,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
@@ -82,8 +83,10 @@ def _created(target: Source) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         file: Any = sys.stdout.buffer if target == "-" else target
         if isinstance(file, str | os.PathLike):
-            path = stack.enter_context(replacing(file)) if _is_file(file) else Path(file)
-            file = stack.enter_context(path.open("ab"))
+            if _is_file(file):
+                file = stack.enter_context(stack.enter_context(replacing(file)).open("wb"))
+            else:
+                file = stack.enter_context(Path(file).open("ab"))
         if name_of(target).lower().endswith(".gz"):
             file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
         yield file
@@ -95,32 +98,40 @@ def _uniform(batches: Iterator[Batch], spool: IO[bytes]) -> Iterator[Batch]:
     if first.uniform:
         yield from chain([first], batches)
         return
-    types: dict[str, pa.DataType] = {}
+    types: dict[str, set[pa.DataType]] = {}
     count = 0
     for batch in chain([first], batches):
         with pa.ipc.new_stream(spool, batch.table.schema) as stream:
             stream.write_table(batch.table)
-        for column in batch.table.schema:
-            types[column.name] = _common_type(types.get(column.name, pa.null()), column.type)
+        for name, column in zip(batch.table.column_names, batch.table.columns, strict=True):
+            types.setdefault(name, set()).add(_narrowest_type(column))
         count += 1
     names = sorted(types, key=lambda name: name in first.results)
+    common = {name: _common_type(types[name] - {pa.null()}) for name in names}
     spool.seek(0)
     for _ in range(count):
         table = pa.ipc.open_stream(spool).read_all()
-        columns = {name: _conform(table, name, types[name]) for name in names}
+        columns = {name: _conform(table, name, kind) for name, kind in common.items()}
         yield Batch.of(pa.table(columns), style=first.style)
 
 
-def _common_type(one: pa.DataType, other: pa.DataType) -> pa.DataType:
-    if pa.types.is_null(one) or pa.types.is_null(other):
-        return other if pa.types.is_null(one) else one
-    return one if one == other else pa.string()
+def _narrowest_type(column: pa.ChunkedArray) -> pa.DataType:
+    """`int32` stands for integers that a float holds exactly, which a long id is not."""
+    small = column.type == pa.int64() and (pc.max(pc.abs(column)).as_py() or 0) < 2**53
+    return pa.int32() if small else column.type
+
+
+def _common_type(kinds: set[pa.DataType]) -> pa.DataType:
+    for wider in (pa.int64(), pa.float64()):
+        if kinds and kinds <= {pa.int32(), wider}:
+            return wider
+    return next(iter(kinds)) if len(kinds) == 1 else pa.string()
 
 
 def _conform(table: pa.Table, name: str, kind: pa.DataType) -> pa.Array:
     if name not in table.column_names or pa.types.is_null(table[name].type):
         return pa.nulls(len(table), kind)
-    return table[name] if table[name].type == kind else as_text(table[name])
+    return as_text(table[name]) if kind == pa.string() else table[name].cast(kind)
 
 
 def _write_delimited(batches: Iterator[Batch], file: IO[bytes], tabs: bool, verbatim: bool) -> None:
@@ -137,7 +148,12 @@ def _write_delimited(batches: Iterator[Batch], file: IO[bytes], tabs: bool, verb
     for lines in filter(len, chain([header], rows)):
         data = contents(lines)
         as_it_is = style.encoding.startswith("utf-8") and lines is not header
-        file.write(data if as_it_is else encoder.encode(str(data, "utf-8")))
+        try:
+            file.write(data if as_it_is else encoder.encode(str(data, "utf-8")))
+        except UnicodeEncodeError:
+            raise PolaridadError(
+                f"a row does not fit the first input's encoding, {style.encoding}; write xlsx"
+            ) from None
         file.flush()
 
 

@@ -1,0 +1,23 @@
+import pytest
+
+from polaridad.tables import Reader, ReadOptions, in_memory, streams
+
+
+@pytest.fixture(scope="session")
+def read():
+    """`read(name, content, **options)`: the file's rows and its texts."""
+
+    def read(name, content, on_reject=None, **options):
+        data = content.encode() if isinstance(content, str) else content
+        handler = [on_reject] if on_reject else []
+        batches = list(Reader(in_memory(name, data), ReadOptions(**options), *handler))
+        rows = [row for batch in batches for row in batch.table.to_pylist()]
+        return rows, [text for batch in batches for text in batch.texts.to_pylist()]
+
+    return read
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Makes a small file behave like a large one, with rows on the edges of blocks."""
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 256)

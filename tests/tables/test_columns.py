@@ -1,0 +1,34 @@
+import pytest
+
+from polaridad.errors import PolaridadError
+from polaridad.tables import LABEL, TEXT, find_column, guess_column
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["texto", "Comentario", " OPINIÓN ", "full_text", "Texto del tweet", "reviewText", "body"],
+)
+def test_usual_names(name):
+    assert find_column(["tweet_id", "comment_count", "tipo de comentario", name], TEXT) == name
+
+
+def test_a_gold_label_wins_over_our_own_result():
+    assert find_column(["texto", "polarity", "Etiqueta"], LABEL) == "Etiqueta"
+
+
+@pytest.mark.parametrize("names", [["q1", "q2"], ["texto", "comentario"], ["texto", "texto (2)"]])
+def test_when_unclear_the_columns_are_listed(names):
+    assert guess_column(names, TEXT) is None
+    with pytest.raises(PolaridadError, match="--text-column") as error:
+        find_column(names, TEXT)
+    assert all(repr(name) in str(error.value) for name in names)
+
+
+def test_a_count_of_comments_is_not_the_text(read):
+    assert read("a.csv", "message,comments\nQué bien,12\n")[1] == ["Qué bien"]
+    assert read("a.jsonl", '{"message": "Qué bien", "comments": 12}\n')[1] == ["Qué bien"]
+
+
+def test_the_full_text_is_used_where_a_row_has_one(read):
+    content = "text,extended_tweet.full_text\nco…,completo\ncorto,\n"
+    assert read("a.csv", content)[1] == ["completo", "corto"]

@@ -1,0 +1,65 @@
+import io
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.tables import Reader, in_memory, preview
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("hola, texto\n[risas] {ja}\n", ["hola, texto", "[risas] {ja}"]),
+        ("<3 te quiero\n", ["<3 te quiero"]),
+        ("[VÍDEO] qué bien\n", ["[VÍDEO] qué bien"]),
+        ("id;Comentario\n1;hola\n", ["hola"]),
+        ("770000001\tmuy buen día\tP\n", ["muy buen día"]),
+        ("<tweets><tweet><content>hola</content></tweet></tweets>", ["hola"]),
+        ("", []),
+    ],
+)
+def test_without_an_extension_the_look_decides(read, content, texts):
+    assert read("pipe", content)[1] == texts
+
+
+def test_the_user_has_the_last_word_on_the_format(read):
+    assert read("a.csv", "id,texto\n", format="txt")[1] == ["id,texto"]
+    assert read("a.txt", "qué mal día\t1\n", delimiter="tab")[1] == ["qué mal día"]
+
+
+def test_parquet(read):
+    file = io.BytesIO()
+    columns = {
+        "text": pa.array(["co…", None]).dictionary_encode(),
+        "note_tweet": [{"text": "completo"}, None],
+    }
+    pq.write_table(pa.table(columns), file)
+    assert read("a.parquet", file.getvalue())[1] == ["completo", None]
+    with pytest.raises(PolaridadError, match=r"a\.parquet: it is damaged"):
+        read("a.parquet", file.getvalue()[:-20])
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_a_text_over_the_limit(read, name):
+    texts = ["é" * MAX_TEXT_LENGTH, "a" * (MAX_TEXT_LENGTH + 1), "fin"]
+    lines = ["text", *texts] if name == "a.csv" else [json.dumps({"text": text}) for text in texts]
+    with pytest.raises(PolaridadError, match=r"row 2: .*2,000,000"):
+        read(name, "\n".join(lines))
+    rejects = []
+    rows, kept = read(name, "\n".join(lines), rejects.append)
+    assert ([len(text) for text in kept], len(rows), len(rejects)) == ([MAX_TEXT_LENGTH, 3], 2, 1)
+
+
+def test_several_files_and_progress(tmp_path):
+    (tmp_path / "a.txt").write_text("uno\n")
+    (tmp_path / "b.csv").write_text("texto\ndos\n")
+    reader = Reader([tmp_path / "a.txt", tmp_path / "b.csv"])
+    seen = [(batch.texts.to_pylist(), reader.fraction) for batch in reader]
+    assert seen == [(["uno"], pytest.approx(4 / 14)), (["dos"], 1)]
+
+
+def test_a_preview_needs_no_text_column():
+    assert preview(in_memory("a.csv", b"q1,q2\na,b\n")).column_names == ["q1", "q2"]
