@@ -11,7 +11,7 @@ from polaridad.models.explanation import Explanation
 from polaridad.recipes import Steps
 from polaridad.text import records
 from polaridad.text.characters import RawTexts
-from polaridad.text.language import spanish
+from polaridad.text.language import Language
 from polaridad.text.normalizer import get_normalizer
 from polaridad.web.examples import excerpt
 from polaridad.web.survey import Side, Survey
@@ -67,7 +67,8 @@ def _commonest_reasons(survey: Survey, side: Side) -> tuple[int, list[tuple[str,
         budget -= max(len(text), _TWEET) * (1 if additive else np.clip(len(text) / _TWEET, 1, 4))
         if budget <= 0:
             break
-    terms = _terms(sorted({phrase for phrases in reasons for phrase in phrases}))
+    distinct = sorted({phrase for phrases in reasons for phrase in phrases})
+    terms = _terms(distinct, survey.model.parameters.language)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for phrases in reasons:
         for term, phrase in {terms[p]: p for p in phrases if p in terms}.items():
@@ -93,11 +94,11 @@ def _spelling(phrase: str) -> str:
     return " ".join(phrase.lower().split()).strip(_EDGES) if _HAS_WORD.search(phrase) else phrase
 
 
-def _terms(phrases: list[str]) -> dict[str, str]:
+def _terms(phrases: list[str], language: Language) -> dict[str, str]:
     """What each phrase counts as. Those made only of function words are left out."""
     if not phrases:
         return {}
-    normalizer, raw = get_normalizer(spanish(), _STEPS), RawTexts.of(phrases)
+    normalizer, raw = get_normalizer(language, _STEPS), RawTexts.of(phrases)
     tokens = normalizer.read_sentences(normalizer.vocabulary.clean(raw))
     owners = np.cumsum(tokens["kind"] == records.END_OF_TEXT)
     content = np.isin(tokens["tag"], [records.NOUN, records.VERB, records.ADJECTIVE])
@@ -115,7 +116,8 @@ def _hashtags(survey: Survey) -> list[list[tuple[str, int, int]]]:
     """From every row: for each side, the commonest of those whose texts are mostly on it."""
     tagged = pc.match_substring(survey.texts, "#")
     numbers: dict[str, int] = {}
-    spellings, tags, rows = [], [], []
+    spellings: list[str] = []
+    tags, rows = [], []
     places = np.flatnonzero(tagged.to_numpy()).tolist()
     for row, text in zip(places, survey.texts.filter(tagged).to_pylist(), strict=True):
         for key, tag in {tag.lower(): tag for tag in _HASHTAG.findall(text)}.items():

@@ -98,7 +98,7 @@ def survey(
     labels = model.labels_at(choices.levels)
     wanted = {DATE: choices.date_column, GROUP: choices.by, LABEL: choices.label_column}
     columns: dict[Role, str] = {}
-    pieces = []
+    pieces: list[pa.Table] = []
     for batch in batches:
         table, results = batch.table, model.assess(batch.texts, choices.levels, threads)
         # Another file, or a later part of a JSON one, may bring other columns.

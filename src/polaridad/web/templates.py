@@ -17,7 +17,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals["zip"] = zip
+_TEMPLATES.globals.update(zip=zip, clip=lambda name: name[:80] + "…" * (len(name) > 80))
 
 
 def _joined(*names: str) -> Markup:

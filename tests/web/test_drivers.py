@@ -1,0 +1,39 @@
+from polaridad.web import drivers as module
+from polaridad.web.drivers import drivers
+
+TEXTS = [
+    "La comida es excelente #Verano #Marca",
+    "Los postres son excelentes #verano",
+    "El trato fue EXCELENTE 😍",
+    "El servicio es horrible #Marca #Retraso #retraso",
+    "Que horrible es el hotel http://a.example/#ancla",
+    "Y no me gusta",
+]
+
+
+def test_words_are_whole_and_their_forms_count_together(surveyed):
+    praise, complaints = drivers(surveyed({"texto": TEXTS}))
+    assert (praise.explained, praise.words[0], praise.emoji) == (3, ("excelente", 3), [("😍", 1)])
+    assert complaints.words[0] == ("horrible", 2)
+    assert "no me gusta" in dict(complaints.words)
+    assert not {"la", "el", "es", "son", "y", "que"} & {*dict(praise.words + complaints.words)}
+
+
+def test_a_hashtag_goes_with_most_of_its_texts(surveyed):
+    praise, complaints = drivers(surveyed({"texto": TEXTS}))
+    assert praise.hashtags == [("#Verano", 2, 2)]
+    assert complaints.hashtags == [("#retraso", 1, 1)]
+
+
+def test_the_sample_is_bounded_and_seeded(surveyed, monkeypatch):
+    monkeypatch.setitem(module._BUDGET, True, 4_000)
+    found = surveyed({"texto": TEXTS * 100})
+    assert [side.explained for side in drivers(found)] == [20, 20]
+    assert drivers(found) == drivers(found)
+
+
+def test_labels_that_are_not_polarities(surveyed, topics):
+    texts = ["el paquete llegó tarde", "mi paquete no llega", "quiero mi factura"]
+    parcels, bills = drivers(surveyed({"texto": texts}, topics))
+    assert parcels.words[0] == ("paquete", 2)
+    assert "factura" in dict(bills.words)
