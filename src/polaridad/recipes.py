@@ -10,6 +10,8 @@ from typing import Any, Literal, get_args, get_origin
 from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
 
+_ACCEPTED: dict[Any, Any] = {float: int | float, tuple: tuple}
+
 
 class _Checked:
     """Settings that refuse, when made, a value that their annotations do not allow."""
@@ -21,7 +23,7 @@ class _Checked:
                 if value not in get_args(kind):
                     choices = ", ".join(map(repr, get_args(kind)))
                     raise PolaridadError(f"{name} must be one of {choices}, not {value!r}")
-            elif not isinstance(value, int | float if kind is float else get_origin(kind) or kind):
+            elif not isinstance(value, _ACCEPTED.get(get_origin(kind) or kind, kind)):
                 raise PolaridadError(f"{name} must be of type {kind.__name__}, not {value!r}")
 
 
@@ -49,14 +51,15 @@ class Steps(_Checked):
 
 @dataclass(frozen=True)
 class Block(_Checked):
-    """One set of columns: which terms are counted, and how they are represented."""
+    """One set of columns: which terms are counted, and how they are represented.
 
-    representation: Literal["tfidf", "lsi", "lda", "counts", "roots"] = "tfidf"
+    A `lexicon` block counts the lexicon's hits in place of words, pairs and q-grams.
+    """
+
+    representation: Literal["tfidf", "lsi", "lda", "counts", "lexicon"] = "tfidf"
     words: bool = True
-    forms: bool = False
     pairs: bool = False
     qgrams: Literal[0, 2, 3, 4, 5, 6, 7] = 0
-    lexicon: bool = False
     topics: int = 400
     min_texts: int = 1
     scale: float = 1.0
@@ -133,8 +136,8 @@ FAST = Recipe(
         discourse=True,
     ),
     blocks=(
-        Block("counts", forms=True, pairs=True),
-        Block("roots", words=False, lexicon=True, scale=0.5),
+        Block("counts", pairs=True),
+        Block("lexicon", scale=0.2),
     ),
     classifier="logistic",
     start_from="fast",

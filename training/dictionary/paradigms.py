@@ -90,10 +90,10 @@ class Paradigms:
         related = listed[:2].translate(_UNACCENTED) == word[:2].translate(_UNACCENTED)
         if related and listed not in (word, verb, noun, "mal") and listed not in self._verb_of:
             other = _SHORTENED.get(listed, listed)
-            noun = listed if "ísim" in word or word.endswith("s") and noun == word else noun
+            noun = listed if "ísim" in word or (word.endswith("s") and noun == word) else noun
         profile = records.STANDARD
         if verb:
-            unconjugated = word == verb or word.endswith("ndo") and word[-4] in "ae"
+            unconjugated = word == verb or (word.endswith("ndo") and word[-4] in "ae")
             profile |= (
                 records.PARTICIPLE
                 if participle

@@ -15,7 +15,7 @@ _EVERY_TOKEN = Steps(content_filter=False, negation=False, phonetics=False, drop
 
 def main(path: Path) -> None:
     sentences = read_conllu(path)
-    result = Normalizer(spanish(), _EVERY_TOKEN)(as_texts(sentences))
+    result = Normalizer(spanish(), _EVERY_TOKEN)(as_texts(sentences), traced=True)
     places = first_tokens(sentences, result.tokens, result.text.origins)
     lemmas = [lemma for text in as_strings(result.written()[0]) for lemma in (*text.split(), "")]
     pairs = list(zip((word for sentence in sentences for word in sentence), places, strict=True))

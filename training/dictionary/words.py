@@ -19,10 +19,15 @@ from training.dictionary.paradigms import Paradigms, Reading
 from training.dictionary.treebanks import Sentence
 
 _SPANISH_WORD = re.compile("[a-záéíóúüñ]+")
+_LAUGH = re.compile(
+    r"[aeiou]?([jh][aeiou])\1+[jhaeiou]*"
+)  # left for the normaliser to read as `ja`
 _UNLISTED_RANK = 45_000
 _RAREST = 1e-8
 # A word that looks like a diminutive is one only if its base is this much commoner (not `bonito`).
 _DIMINUTIVE_RATIO = 8
+# A frequent word that no dictionary lists is a misspelling if its correction is this much commoner.
+_MISSPELLING_RATIO = 10
 _KEPT_APART = ("muy", "buen", "buena", "buenos", "buenas", "gran", "mal", "mala", "malas", "malos")
 _FREQUENCY = wordfreq.get_frequency_dict("es", "large")
 
@@ -52,11 +57,15 @@ def _language(readings: dict[str, Reading], characters: np.ndarray) -> Language:
 def _bases(words: list[str], draft: Language) -> Iterable[tuple[str, str | None, bool]]:
     """Each word, the draft's word that the normaliser takes it for, and if by its suffix."""
     known = draft.words.tobytes().decode().split("\n")[:-1]
-    normalizer = Normalizer(draft, Steps(emoticons=False))
+    normalizer = Normalizer(draft, Steps(emoticons=False, sound_alikes=True))
     tokens = normalizer.read_words(normalizer.vocabulary.clean(RawTexts.of(words)))
     for word, token in zip(words, tokens[::2], strict=True):
         base = known[token["word"]] if 0 <= token["word"] < len(known) else None
         yield word, base, bool(token["flags"] & records.DERIVED)
+
+
+def _plain(word: str) -> str:
+    return word.translate(str.maketrans("áéíóúü", "aeiouu"))
 
 
 def _names(tweets: list[str]) -> set[str]:
@@ -90,7 +99,8 @@ def collect_words(treebank: list[Sentence], tweets: list[str]) -> Language:
         if _SPANISH_WORD.fullmatch(form) and _SPANISH_WORD.fullmatch(lemma)
     }
     paradigms, characters = Paradigms(lemmas, _FREQUENCY), character_table()
-    readings = {word: paradigms.read(word) for word in _FREQUENCY if word in lemmas}
+    standard = [word for word in _FREQUENCY if word in lemmas and not _LAUGH.fullmatch(word)]
+    readings = {word: paradigms.read(word) for word in standard}
     _treebank_lemmas(readings, treebank)
     readings |= {word: Reading(word, word, word, records.STANDARD) for word in ("gracias", "muy")}
 
@@ -100,7 +110,7 @@ def collect_words(treebank: list[Sentence], tweets: list[str]) -> Language:
         if re.search("...(it|ísim)[oa]s?$", word) and reading.verb == reading.noun
     }
     unlisted = [word for word in list(_FREQUENCY)[:_UNLISTED_RANK] if word not in readings]
-    unlisted = [word for word in unlisted if _SPANISH_WORD.fullmatch(word)]
+    unlisted = [w for w in unlisted if _SPANISH_WORD.fullmatch(w) and not _LAUGH.fullmatch(w)]
     names = _names(tweets) | {word for word in unlisted if word.title() in listed}
     itself = {word: Reading(word, word, word, 0) for word in unlisted}
     basic = {word: reading for word, reading in readings.items() if word not in diminutives}
@@ -108,7 +118,8 @@ def collect_words(treebank: list[Sentence], tweets: list[str]) -> Language:
     basic = {word: r for word, r in basic.items() if not diminutives.intersection(r[:3])}
     for word, base, derived in _bases(sorted(diminutives) + unlisted, _language(basic, characters)):
         ratio = _FREQUENCY.get(base or "", 0) / _FREQUENCY[word]
-        if word in itself and (base is None or word in names and (derived or ratio < 1)):
+        misspelt = base and (ratio >= _MISSPELLING_RATIO or _plain(word) == _plain(base))
+        if word in itself and (word in names or not (derived or misspelt)):
             readings[word] = itself[word]
         elif derived and base in readings and (word in itself or ratio > _DIMINUTIVE_RATIO):
             readings[word] = readings[base]

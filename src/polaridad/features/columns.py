@@ -9,8 +9,7 @@ from numpy import ndarray, uint64
 from polaridad.features.terms import list_terms
 from polaridad.features.weighting import weigh_counts, weigh_roots, weigh_tfidf
 from polaridad.recipes import Block
-from polaridad.text.compiled import kernel
-from polaridad.text.hashing import build_index, find
+from polaridad.text.hashing import build_index, find_all
 from polaridad.text.language import checked
 from polaridad.text.normalizer import Normalized
 
@@ -27,12 +26,6 @@ class Occurrences(NamedTuple):
     values: ndarray
     owners: ndarray
     ends: ndarray
-
-
-@kernel
-def _find_columns(index: ndarray, keys: ndarray, columns: ndarray) -> None:
-    for at in range(keys.size):
-        columns[at] = find(index, keys[at]) + 1
 
 
 def _count_texts(batch: Normalized, block: Block) -> tuple[ndarray, ndarray]:
@@ -69,12 +62,12 @@ class Columns:
 
     def occurrences(self, texts: Normalized) -> Occurrences:
         keys, owners, ends = list_terms(texts, self.block)
-        columns, values = np.empty(keys.size, np.uint32), np.empty(keys.size, np.float32)
-        _find_columns(self._index, keys, columns)
+        columns = find_all(self._index, keys, base=1).view(np.uint32)
+        values = np.empty(keys.size, np.float32)
         match self.block.representation:
             case "counts":
                 weigh_counts(texts.tokens, owners, ends, values)
-            case "roots":
+            case "lexicon":
                 weigh_roots(columns, ends, self._new_tally(), values)
             case "tfidf" | "lsi":
                 weigh_tfidf(columns, ends, self._padded_idf, self._new_tally(), values)

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy import float32, ndarray, uint64
 
-from polaridad.text.compiled import kernel
+from polaridad.text.compiled import kernel, prefetch
 
 # Six running sums stay in registers, so weights are cut into panels of six outputs.
 PANEL = 6
+_LOOK_AHEAD = 32
 
 
 def as_panels(weights: ndarray) -> ndarray:
@@ -25,6 +26,7 @@ def add_products(
         for text in range(ends.size):
             a = b = c = d = e = f = float32(0)
             for at in range(start, ends[text]):
+                prefetch(weights, columns[uint64(min(at + _LOOK_AHEAD, columns.size - 1))])
                 row, value = weights[columns[uint64(at)]], values[uint64(at)]
                 a += value * row[0]
                 b += value * row[1]

@@ -4,10 +4,10 @@ import numpy as np
 from numpy import ndarray, uint64
 
 from polaridad.text.compiled import kernel
-from polaridad.text.records import CLOSING
+from polaridad.text.records import CLOSING, REMOTE
 
-# By zone (stated, conceded, stressed, asked), then the same in a text's closing sentence.
-_EMPHASIS = np.array([0.9, 0.45, 1.2, 0.7, 1.1, 0.55, 1.4, 0.85], np.float32)
+# By zone (stated, conceded, stressed, asked, remote), then the same in a text's closing sentence.
+_EMPHASIS = np.array([0.9, 0.45, 1.2, 0.7, 0.5, 1.1, 0.55, 1.4, 0.85, 0.5], np.float32)
 _TERMS_OF_A_SHORT_TEXT = 6
 _TERMS_OF_A_LONG_TEXT = 150
 
@@ -59,6 +59,6 @@ def weigh_counts(tokens: ndarray, owners: ndarray, ends: ndarray, values: ndarra
         scale = np.float32(1 / np.sqrt(size * max(1.0, size / _TERMS_OF_A_LONG_TEXT) ** 0.5))
         for at in range(start, end):
             token = tokens[uint64(owners[uint64(at)] + 1 >> 1)]
-            place = token["zone"] + 4 * (token["flags"] & CLOSING > 0)
+            place = token["zone"] + (REMOTE + 1) * (token["flags"] & CLOSING > 0)
             values[uint64(at)] = scale * _EMPHASIS[uint64(place)]
         start = end

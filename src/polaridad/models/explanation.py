@@ -3,7 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -13,13 +13,17 @@ from polaridad.models.parameters import Parameters
 from polaridad.models.results import Results
 from polaridad.models.scorers import TermScorer
 from polaridad.text.characters import RawTexts
-from polaridad.text.records import END_OF_TEXT, GOVERNED, IN_PHRASE, SPENT_CUE
+from polaridad.text.records import END_OF_TEXT, GOVERNED, IN_PHRASE, NEGATION, SPENT
 
 _PATH_POINTS = 16
 _NUDGE = 1e-3
 _WORDS_IN_VIEW = 60
 _WORD = re.compile(r"\S+")
-POSITIVE_COLOUR, NEGATIVE_COLOUR = (0, 114, 178), (213, 94, 0)
+
+
+def colour_of(weight: float) -> tuple[int, int, int]:
+    """Blue for positive and vermilion for negative, which colour-blind readers tell apart."""
+    return (0, 114, 178) if weight > 0 else (213, 94, 0)
 
 
 class Part(NamedTuple):
@@ -51,6 +55,11 @@ class Explanation:
     def total(self) -> float:
         return self.bias + sum(part.weight for part in self.parts)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as JSON takes them, with `label` named `polarity`, as in result files."""
+        fields = {"polarity" if name == "label" else name: v for name, v in vars(self).items()}
+        return fields | {"parts": [part._asdict() for part in self.parts]}
+
     def shaded(self) -> list[tuple[str, float]]:
         """The whole text in pieces, each with a strength from -1 to 1 to colour it by."""
         top = max([0.15, *(abs(part.weight) for part in self.parts)])
@@ -63,7 +72,7 @@ class Explanation:
     def _repr_html_(self) -> str:
         marked = "".join(
             '<span style="border-radius:3px;background:rgba({},{},{},{:.2f})">{}</span>'.format(
-                *(POSITIVE_COLOUR if strength > 0 else NEGATIVE_COLOUR),
+                *colour_of(strength),
                 abs(strength) * 0.55,
                 html.escape(piece),
             )
@@ -97,7 +106,7 @@ def _direction(model: Parameters, outputs: ndarray, label: int) -> ndarray:
 def _token_spans(
     scorer: TermScorer, text: RawTexts, direction: ndarray
 ) -> list[tuple[int, int, float]]:
-    normalized = scorer.normalizer(text)
+    normalized = scorer.normalizer(text, traced=True)
     tokens, origins = normalized.tokens, normalized.text.origins
     weights = np.zeros(tokens.size)
     for block in scorer.blocks:
@@ -113,11 +122,11 @@ def _token_spans(
 
 def _phrase_spans(scorer: TermScorer, text: RawTexts) -> list[tuple[int, int, float]]:
     """Weightless spans that tie a phrase's words together, and a cue to what it negates."""
-    cleaned = scorer.normalizer.vocabulary.clean(text)
+    cleaned = scorer.normalizer.vocabulary.clean(text, traced=True)
     tokens = scorer.normalizer.read_sentences(cleaned)
     starts, ends = cleaned.origins[tokens["start"]], cleaned.origins[tokens["stop"][:-1]]
     later = np.flatnonzero(tokens["flags"] & IN_PHRASE)
-    cues = np.flatnonzero(tokens["negation"] == SPENT_CUE)
+    cues = np.flatnonzero((tokens["negation"] == SPENT) & (tokens["role"] == NEGATION))
     governed = np.flatnonzero(tokens["negation"] == GOVERNED)
     firsts = np.concatenate([later - 1, cues])
     lasts = np.concatenate([later, governed[np.searchsorted(governed, cues)]])

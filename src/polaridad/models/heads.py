@@ -12,20 +12,12 @@ from numpy import ndarray
 from polaridad.errors import PolaridadError
 from polaridad.labels import LEVELS, coarsen, finest_levels, polarity_value
 
-_FAMILIES = (("P", "P+"), ("NEU", "NONE"), ("N", "N+"))
-
 
 def softmax(logits: ndarray) -> ndarray:
     # Rows are short, so reducing over the transposed array is several times faster.
     columns = np.ascontiguousarray(logits.T, np.float64)
     odds = np.exp(columns - columns.max(axis=0))
     return (odds / odds.sum(axis=0)).T
-
-
-def polarity_groups(polarities: Sequence[str]) -> tuple[tuple[int, ...], ...]:
-    """The positions of these polarities, grouped as they merge at three levels."""
-    groups = (tuple(polarities.index(p) for p in family if p in polarities) for family in _FAMILIES)
-    return tuple(group for group in groups if group)
 
 
 @dataclass(frozen=True)

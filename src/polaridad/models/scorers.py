@@ -43,10 +43,9 @@ class BlockWeights:
         """One block that does the work of both, if their values do not depend on vocabulary."""
         block = self.columns.block
         terms = [
-            (b.representation, b.words, b.forms, b.pairs, b.qgrams, b.lexicon)
-            for b in (block, other.columns.block)
+            (b.representation, b.words, b.pairs, b.qgrams) for b in (block, other.columns.block)
         ]
-        if terms[0] != terms[1] or block.representation not in ("counts", "roots"):
+        if terms[0] != terms[1] or block.representation not in ("counts", "lexicon"):
             return None
         places = find_all(build_index(self.columns.keys), other.columns.keys)
         new = places < 0

@@ -10,11 +10,11 @@ from scipy import sparse
 from polaridad.errors import PolaridadError
 from polaridad.labels import LEVELS, parse_polarities
 from polaridad.models.design import Design
-from polaridad.models.heads import Head, polarity_groups
+from polaridad.models.heads import Head
 from polaridad.models.logistic import fit_logistic
 from polaridad.models.model import Model, load
 from polaridad.models.parameters import Parameters
-from polaridad.models.transfer import carried_over, guess_polarities
+from polaridad.models.transfer import carry_over, guess_polarities
 from polaridad.recipes import Recipe, RecipeLike, get_recipe
 from polaridad.text.batches import Texts, as_sequence, as_text
 from polaridad.text.language import spanish
@@ -57,7 +57,6 @@ def _from_scratch(
         head, weights, bias = fit_svm(design.matrix, codes, names, recipe)
     else:
         head = Head.flat(names)
-        head = Head(names, polarity_groups(names)) if head.levels else head
         weights, bias = fit_logistic(design.matrix, np.eye(len(names))[codes], head, recipe.c)
     return Parameters(recipe, head, bias.astype(np.float32), (design.scorer(weights),))
 
@@ -68,10 +67,11 @@ def _from_bundled(
     """Learn only a correction to the bundled model, which few rows keep small."""
     base = load(recipe.start_from).parameters
     known = base.outputs(texts, threads)[0]
-    head, mix = Head.flat(names), np.zeros((base.head.width, len(names)))
+    head = Head.flat(names)
     polarities = names if head.levels else guess_polarities(base.head, known, codes, len(names))
-    if polarities:
-        head, mix = carried_over(base.head, names, polarities)
+    mix = (
+        carry_over(base.head, polarities) if polarities else np.zeros((base.head.width, len(names)))
+    )
     design = Design(texts, recipe, base.language, threads)
     matrix = sparse.hstack([sparse.csr_matrix(known * _REWEIGHING_SCALE), design.matrix], "csr")
     weights, bias = fit_logistic(matrix, np.eye(len(names))[codes], head, recipe.c, known @ mix)

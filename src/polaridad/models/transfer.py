@@ -7,21 +7,22 @@ from numpy import ndarray
 from scipy.optimize import linear_sum_assignment
 
 from polaridad.labels import LEVELS
-from polaridad.models.heads import Head, polarity_groups
+from polaridad.models.heads import Head, softmax
 from polaridad.models.results import Results
 
 _ROWS_TO_GUESS_FROM = 5_000
 
 
-def carried_over(
-    base: Head, labels: Sequence[str], polarities: Sequence[str]
-) -> tuple[Head, ndarray]:
-    """A head for labels that stand for these polarities, and the matrix from `base`'s outputs."""
-    head = Head(tuple(labels), polarity_groups(polarities))
-    group_of = {base.labels[label]: g for g, group in enumerate(base.groups) for label in group}
-    groups = [group_of[polarities[group[0]]] for group in head.groups]
-    splits = [len(base.groups) + base.splits.index(groups[group]) for group in head.splits]
-    return head, np.eye(base.width)[:, groups + splits]
+def carry_over(base: Head, polarities: Sequence[str]) -> ndarray:
+    """The matrix that turns the base model's outputs into a logit for each of these polarities."""
+    mix = np.zeros((base.width, len(polarities)))
+    for number, group in enumerate(base.groups):
+        family = [base.labels[label] for label in group]
+        columns = [polarities.index(name) for name in family if name in polarities]
+        mix[number, columns] = 1
+        if len(columns) == 2:
+            mix[len(base.groups) + base.splits.index(number), columns] = -0.5, 0.5
+    return mix
 
 
 def guess_polarities(base: Head, outputs: ndarray, codes: ndarray, count: int) -> list[str] | None:
@@ -34,8 +35,8 @@ def guess_polarities(base: Head, outputs: ndarray, codes: ndarray, count: int) -
         shares = np.array([view.probabilities.mean(axis=0) for view in views])
         _, chosen = linear_sum_assignment(np.log(shares + 1e-9), maximize=True)
         polarities = [LEVELS[levels][place] for place in chosen]
-        head, mix = carried_over(base, polarities, polarities)
-        chances = [head.probabilities(outputs[own] @ mix)[:, code] for code, own in enumerate(rows)]
+        mix = carry_over(base, polarities)
+        chances = [softmax(outputs[own] @ mix)[:, code] for code, own in enumerate(rows)]
         # Mixing with chance forgives a few confident misses.
         fit = np.mean([np.log((chance + 1 / count) / 2).mean() for chance in chances])
         if fit > highest:

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy import ndarray
 
-from polaridad.text.compiled import kernel
+from polaridad.text.compiled import int64, kernel
 from polaridad.text.records import TOKEN
+from polaridad.text.tokens import copy_tokens
 
 
 @kernel
@@ -23,15 +24,17 @@ def _expand_first_words(tokens: ndarray, entries: ndarray, expansions: ndarray) 
 
 @kernel
 def _add_later_words(tokens: ndarray, expansions: ndarray, result: ndarray) -> None:
-    count = 0
-    for token in tokens:
-        result[count] = token
-        count += 1
-        at = np.int64(token["lemma"])
-        while at >= 0 and expansions[at] >= 0:
+    count = copied = 0
+    for place, token in enumerate(tokens):
+        at = int64(token["lemma"])
+        if at < 0 or expansions[at] < 0:
+            continue
+        count, copied = copy_tokens(tokens, copied, place + 1, result, count), place + 1
+        while expansions[at] >= 0:
             result[count] = token
             result[count]["word"] = expansions[at]
             at, count = at + 1, count + 1
+    copy_tokens(tokens, copied, tokens.size, result, count)
 
 
 def expand_abbreviations(tokens: ndarray, entries: ndarray, expansions: ndarray) -> ndarray:

@@ -18,7 +18,7 @@ Texts = Any
 _Result = TypeVar("_Result")
 BATCH_TEXTS = 2048
 _BATCH_CHARACTERS = 400_000
-_NONE_MISSING = np.empty(0, np.int64)
+_NONE_MISSING: ndarray = np.empty(0, np.int64)
 
 
 def as_sequence(texts: Texts) -> Any:
@@ -31,14 +31,18 @@ def as_sequence(texts: Texts) -> Any:
         if texts.shape[1] != 1:
             raise PolaridadError("expected one column of texts, not a table: pick it first")
         return np.asarray(texts, dtype=object)[:, 0].tolist()
-    if isinstance(texts, ndarray) or getattr(getattr(texts, "dtype", None), "kind", "") == "O":
-        if getattr(texts.dtype, "storage", "") != "pyarrow":
-            return texts.tolist()
+    dtype = getattr(texts, "dtype", None)
+    holds_objects = getattr(dtype, "kind", "") == "O" and getattr(dtype, "storage", "") != "pyarrow"
+    if isinstance(texts, ndarray) or holds_objects:
+        return texts.tolist()
     if hasattr(texts, "__arrow_c_stream__") or hasattr(texts, "__arrow_c_array__"):
         import pyarrow as pa
 
         try:
-            return pa.chunked_array(texts).cast(pa.large_string())
+            column = pa.chunked_array(texts)
+            if pa.types.is_dictionary(column.type):  # Arrow cannot unpack Polars' own kind
+                column = column.cast(pa.dictionary(pa.int64(), pa.large_string()))
+            return column.cast(pa.large_string())
         except pa.ArrowException as error:
             raise PolaridadError(f"expected texts: {error}") from None
     return list(texts)

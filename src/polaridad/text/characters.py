@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from polaridad.text.compiled import helper, kernel
-from polaridad.text.hashing import EMPTY_KEY, build_index, extend, find, prefix_keys
+from polaridad.text.compiled import helper, int64, kernel
+from polaridad.text.hashing import EMPTY_KEY, build_index, extend, find, string_keys
 
 # Kinds of character. Those up to DIGIT make words; those from JOINER on get special care.
 LOWER, UPPER, DIGIT, SPACE, SYMBOL, EMOJI, END, JOINER, MARK, INVISIBLE, AMPERSAND = range(11)
@@ -50,11 +50,12 @@ class RawTexts(NamedTuple):
 
 
 class Cleaned(NamedTuple):
-    """Cleaned texts, each ended by a zero of kind END, and where each letter came from."""
+    """Cleaned texts, each ended by a zero of kind END, and, if traced, their origins."""
 
     letters: ndarray
     kinds: ndarray
     origins: ndarray
+    blank: ndarray  # once split into tokens: which texts have none
 
 
 def code_points(text: str) -> ndarray:
@@ -73,12 +74,20 @@ def as_strings(letters: ndarray) -> list[str]:
 def without_accents(table: ndarray) -> ndarray:
     """A character table that also takes accents off; `ñ` stays."""
     letters = table & LETTER_MASK
-    return np.where(letters < 256, table - letters + UNACCENTED[letters & 255], table)
+    kinds = table - letters
+    remove_accents(letters)
+    return kinds + letters
 
 
 @helper
 def unaccented(letter: int) -> int:
     return UNACCENTED[letter] if letter < 256 else letter
+
+
+@kernel
+def remove_accents(letters: ndarray) -> None:
+    for at in range(letters.size):
+        letters[at] = unaccented(letters[at])
 
 
 @helper
@@ -93,7 +102,7 @@ def _read_entity(characters: ndarray, at: int, stop: int, entities: ndarray) -> 
     """The character that the entity after an ampersand names and its end, or -1."""
     key, number, base = EMPTY_KEY, 0, 10
     for end in range(at, min(stop, at + _LONGEST_ENTITY)):
-        character = np.int64(characters[end])
+        character = int64(characters[end])
         if character == ord(";"):
             numeric = characters[at] == ord("#") and 0 < number < 0x110000
             return (number if numeric else find(entities, key)), end + 1
@@ -109,6 +118,19 @@ def _read_entity(characters: ndarray, at: int, stop: int, entities: ndarray) -> 
     return -1, at
 
 
+@helper
+def _copy_if_simple(text: ndarray, table: ndarray, letters: ndarray, kinds: ndarray) -> bool:
+    """Most texts need no special care, and loops without branches do them much faster."""
+    for at in range(text.size):
+        letters[at] = table[text[at] & np.uint32(TABLE_SIZE - 1)]
+    highest = widest = np.uint32(0)
+    for at in range(text.size):  # apart from the look-ups, this loop is vectorised
+        entry = letters[at]
+        letters[at], kinds[at] = entry & LETTER_MASK, entry >> KIND_SHIFT
+        highest, widest = max(highest, entry), max(widest, text[at])
+    return bool(highest >> KIND_SHIFT < JOINER and widest < TABLE_SIZE)
+
+
 @kernel
 def _clean(
     characters: ndarray,
@@ -122,8 +144,13 @@ def _clean(
     at = size = 0
     for length in lengths:
         stop, first = at + length, size
+        if not origins.size and _copy_if_simple(
+            characters[at:stop], table, letters[size:], kinds[size:]
+        ):
+            at, size = stop, size + length
         while at < stop:
-            origins[np.uint64(size)] = at
+            if origins.size:
+                origins[size] = at
             entry = _entry(table, characters[np.uint64(at)])
             at += 1
             if entry >> KIND_SHIFT >= JOINER:
@@ -134,7 +161,7 @@ def _clean(
                     else:
                         entry, at = _entry(table, named), end
                 kind, mark = entry >> KIND_SHIFT, (entry & LETTER_MASK) - 0x300
-                before = np.int64(letters[size - 1]) if size > first else 0
+                before = int64(letters[size - 1]) if size > first else 0
                 if kind == MARK and before < 128 and 0 <= mark < 0x30 and _COMPOSED[before, mark]:
                     letters[size - 1] = _entry(table, _COMPOSED[before, mark]) & LETTER_MASK
                 joins_emoji = kind == JOINER and before > 0 and kinds[size - 1] == EMOJI
@@ -143,7 +170,9 @@ def _clean(
             letters[np.uint64(size)] = entry & LETTER_MASK
             kinds[np.uint64(size)] = entry >> KIND_SHIFT
             size += 1
-        letters[size], kinds[size], origins[size] = 0, END, stop
+        letters[size], kinds[size] = 0, END
+        if origins.size:
+            origins[size] = stop
         size += 1
     return size
 
@@ -155,13 +184,15 @@ class Cleaner:
         self._table = table
         names = {"apos": ord("'"), **name2codepoint}
         letters = code_points("\0".join(names) + "\0").copy()
-        keys = prefix_keys(letters)[letters == 0]
+        keys = string_keys(letters)
         self._entities = build_index(keys, np.array(list(names.values())))
 
-    def __call__(self, texts: RawTexts) -> Cleaned:
+    def __call__(self, texts: RawTexts, traced: bool = False) -> Cleaned:
         """`"𝐏e\\u0301simo &gt;:("` becomes `"pésimo >:("`."""
         room = texts.characters.size + texts.lengths.size
         letters, kinds = np.empty(room, np.uint32), np.empty(room, np.uint8)
-        origins = np.empty(room, np.int32)
+        origins = np.empty(room * traced, np.int32)
         size = _clean(*texts, self._table, self._entities, letters, kinds, origins)
-        return Cleaned(letters[:size], kinds[:size], origins[:size])
+        return Cleaned(
+            letters[:size], kinds[:size], origins[:size], np.empty(texts.lengths.size, np.bool_)
+        )

@@ -12,19 +12,33 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _fingerprint() -> str:
     package = Path(__file__).parent.parent
     sources = sorted([*package.glob("text/*.py"), *package.glob("features/*.py")])
     checksum = zlib.crc32(b"".join(source.read_bytes() for source in sources))
-    return f"{checksum:08x}{'_checked' if numba.config.BOUNDSCHECK else ''}"
+    return f"{checksum:08x}{'_checked' if vars(numba.config)['BOUNDSCHECK'] else ''}"
 
 
 _FINGERPRINT = _fingerprint()
+
+
+class _QuickCache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba's own first readies its whole compiler, which doubles the time to start up.
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+# Kernels widen numbers with this; to a type checker the result is just an int.
+int64: Any = numba.int64
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -34,13 +48,31 @@ def kernel(function: Callable[..., Any]) -> Any:
     function.__qualname__ += f"_{_FINGERPRINT}"
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # no writable folder: compile in every process
-        compiled.enable_caching()
+        compiled._cache = _QuickCache(function)
     return compiled
 
 
 def helper(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})(function)
+
+
+def _prefetch(_: Any, array: Any, row: Any) -> Any:
+    """Start fetching `array[row]` into the cache. It changes no result and cannot fault."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        held = context.make_array(array)(context, builder, arguments[0])
+        place = context.cast(builder, arguments[1], row, numba.intp)
+        offset = builder.mul(place, builder.extract_value(held.strides, 0))
+        address = cgutils.pointer_add(builder, held.data, offset, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+
+    return numba.void(array, row), emit
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 class _FirstCompilation(event.Listener):

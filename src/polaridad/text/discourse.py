@@ -19,13 +19,17 @@ from polaridad.text.records import (
     PAUSE,
     PLAIN,
     QUESTION,
+    REMOTE,
     SENTENCE,
+    SPENT,
     STATED,
     STRESSED,
     YES,
 )
 
 _LONGEST_ANSWER = 3
+# What comes this long before the end is, in a review, the story that leads to the verdict.
+_RECENT_TOKENS = 30
 
 
 @helper
@@ -36,9 +40,9 @@ def _answer_role(tokens: ndarray, at: int) -> int:
         if tokens[at]["role"] == QUESTION:
             return PLAIN
     answer, words = PLAIN, 0
-    while tokens[at]["role"] < PAUSE and tokens[at]["kind"] <= HASHTAG:
+    while tokens[at]["role"] < SENTENCE and not (answer != PLAIN and tokens[at]["role"] >= PAUSE):
         token = tokens[at]
-        words += not token["flags"] & IN_PHRASE
+        words += token["kind"] <= HASHTAG and not token["flags"] & IN_PHRASE
         if words > _LONGEST_ANSWER or token["negation"] == GOVERNED:
             return PLAIN
         if token["role"] == NEGATION or (token["role"] == YES and answer == PLAIN):
@@ -50,7 +54,9 @@ def _answer_role(tokens: ndarray, at: int) -> int:
 @helper
 def _settle_question(question: ndarray, answer: int) -> None:
     """A question counts as stated if the answer is yes, and as negated if it is no."""
-    for token in question:
+    if answer != PLAIN:
+        question[-1]["negation"] = SPENT
+    for token in question[:-1]:
         token["zone"] = ASKED if answer == PLAIN else STRESSED
         content = token["tag"] <= LAST_CONTENT_TAG or token["score"] != 0
         if answer == NEGATION and content and token["negation"] == AFFIRMED:
@@ -60,7 +66,7 @@ def _settle_question(question: ndarray, answer: int) -> None:
 @kernel
 def mark_discourse(tokens: ndarray) -> None:
     """In `caro, pero bueno` the first word is conceded and the last is stressed."""
-    sentence = previous = unconceded = 0
+    text = sentence = previous = unconceded = 0
     zone, conceding = STATED, False
     for at in range(tokens.size):
         token = tokens[uint64(at)]
@@ -75,11 +81,13 @@ def mark_discourse(tokens: ndarray) -> None:
             zone, unconceded = STRESSED, at
         elif role >= SENTENCE:
             if role == QUESTION:
-                _settle_question(tokens[sentence:at], _answer_role(tokens, at))
+                _settle_question(tokens[sentence : at + 1], _answer_role(tokens, at))
             if at > sentence + 1 or (at > sentence and tokens[sentence]["kind"] <= HASHTAG):
                 previous = sentence
             if token["kind"] == END_OF_TEXT:
                 for closing in tokens[previous:at]:
                     closing["flags"] |= CLOSING
-                previous = at + 1
+                for remote in tokens[text : max(text, min(previous, at - _RECENT_TOKENS))]:
+                    remote["zone"] = REMOTE
+                previous = text = at + 1
             zone, sentence, unconceded = STATED, at + 1, at + 1

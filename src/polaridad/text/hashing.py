@@ -6,18 +6,22 @@ Saved models hold keys, so changing how they are computed changes the file forma
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import helper, kernel
+from polaridad.text.compiled import helper, int64, kernel, prefetch
 
 EMPTY_KEY = uint64(0xCBF29CE484222325)
 _SPREAD = uint64(0x9E3779B97F4A7C15)
 _SCATTER = uint64(0xD6E8FEB86659FD93)
 _HALF = uint64(32)
 
-# A slot holds 40 bits of the key, then the value plus one; zero is a free slot.
-_VALUE_BITS = uint64(24)
-_VALUE_MASK = uint64(2**24 - 1)
-PREFIX = 2**24 - 2
+# A slot holds 40 bits of the key, a bit that says whether a later key had to go past it, and
+# the value plus one. Zero is a free slot.
+_KEY_SHIFT = uint64(24)
+_PASSED = uint64(2**23)
+_VALUE_MASK = uint64(2**23 - 1)
+PREFIX = 2**23 - 2
 """What a prefix index answers for a string that only begins a longer one."""
+LOOK_AHEAD = 12
+"""How many look-ups ahead to ask for memory, so that it has come when it is needed."""
 
 
 @helper
@@ -41,69 +45,89 @@ def key_of(letters: ndarray, start: int, stop: int) -> uint64:
 
 
 @helper
-def _slot_for(index: ndarray, key: uint64) -> uint64:
-    """The slot that holds the key, or the free one where it would go."""
-    mask = uint64(index.size - 1)
-    slot = (((key ^ (key >> _HALF)) * _SCATTER) >> _HALF) & mask
-    # One test for "free or ours" keeps the branch predictable, hit or miss.
-    while min(index[slot], (index[slot] ^ key) >> _VALUE_BITS):
-        slot = (slot + uint64(1)) & mask
-    return slot
+def _home(index: ndarray, key: uint64) -> uint64:
+    return ((key * _SCATTER) >> _HALF) & uint64(index.size - 1)
+
+
+@helper
+def expect(index: ndarray, key: uint64) -> None:
+    """Say that `find` will soon be asked for this key."""
+    prefetch(index, _home(index, key))
 
 
 @helper
 def find(index: ndarray, key: uint64) -> int:
     """The key's value, or -1."""
-    return int(np.int64(index[_slot_for(index, key)] & _VALUE_MASK)) - 1
+    place = _home(index, key)
+    slot = index[place]
+    # One test for "ours, or no further to look" keeps the branch predictable, hit or miss.
+    while (slot & _PASSED) * ((slot ^ key) >> _KEY_SHIFT):
+        place = (place + uint64(1)) & uint64(index.size - 1)
+        slot = index[place]
+    return int64(slot & _VALUE_MASK) * ((slot ^ key) >> _KEY_SHIFT == 0) - 1
 
 
 @kernel
 def _insert(index: ndarray, keys: ndarray, values: ndarray) -> None:
     for at in range(keys.size):
-        slot = _slot_for(index, keys[at])
-        if not index[slot]:
-            index[slot] = (keys[at] & ~_VALUE_MASK) | uint64(values[at] + 1)
+        expect(index, keys[min(at + LOOK_AHEAD, keys.size - 1)])
+        key, place = keys[at], _home(index, keys[at])
+        while index[place] and (index[place] ^ key) >> _KEY_SHIFT:
+            index[place] |= _PASSED
+            place = (place + uint64(1)) & uint64(index.size - 1)
+        if not index[place]:
+            index[place] = key >> _KEY_SHIFT << _KEY_SHIFT | uint64(values[at] + 1)
 
 
 @kernel
-def _find_all(index: ndarray, keys: ndarray, values: ndarray) -> None:
+def _find_all(index: ndarray, keys: ndarray, base: int, values: ndarray) -> None:
     for at in range(keys.size):
-        values[at] = find(index, keys[at])
+        expect(index, keys[uint64(min(at + LOOK_AHEAD, keys.size - 1))])
+        values[at] = find(index, keys[at]) + base
 
 
 @kernel
-def _running_keys(letters: ndarray, keys: ndarray) -> None:
-    key = EMPTY_KEY
-    for at in range(letters.size):
-        keys[at] = key
-        key = extend(key, letters[at]) if letters[at] else EMPTY_KEY
+def _string_keys(letters: ndarray, prefixes: bool, keys: ndarray) -> None:
+    key, count = EMPTY_KEY, 0
+    for letter in letters:
+        keys[uint64(count)] = key
+        count += prefixes | (letter == 0)
+        key = extend(key, letter) * uint64(letter != 0) + EMPTY_KEY * uint64(letter == 0)
 
 
 def build_index(keys: ndarray, values: ndarray | None = None) -> ndarray:
     """Index keys to values (by default, their positions). Of equal keys the first wins."""
+    values = np.arange(keys.size) if values is None else values.astype(np.int64)
+    if (
+        values.shape != keys.shape
+        or not 0 <= values.min(initial=0) <= values.max(initial=0) <= PREFIX
+    ):
+        raise ValueError("an index needs one value in range for each key")
     index = np.zeros(2 ** int(2.5 * keys.size + 1).bit_length(), uint64)
-    _insert(index, keys, np.arange(keys.size) if values is None else values.astype(np.int64))
+    _insert(index, keys, values)
     return index
 
 
-def find_all(index: ndarray, keys: ndarray) -> ndarray:
+def find_all(index: ndarray, keys: ndarray, base: int = 0) -> ndarray:
+    """Each key's value, or -1, plus `base`."""
     values = np.empty(keys.size, np.int32)
-    _find_all(index, keys, values)
+    _find_all(index, keys, base, values)
     return values
 
 
-def prefix_keys(letters: ndarray) -> ndarray:
-    """For strings that each end in a zero: at each place, the key of the string up to there."""
-    keys = np.empty(letters.size, uint64)
-    _running_keys(letters, keys)
+def string_keys(letters: ndarray, prefixes: bool = False) -> ndarray:
+    """The keys of strings that each end in a zero; or at each place, of the string up to there."""
+    keys = np.empty(letters.size - np.count_nonzero(letters) * (not prefixes), uint64)
+    _string_keys(letters, prefixes, keys)
     return keys
 
 
 def build_prefix_index(letters: ndarray, values: ndarray) -> ndarray:
     """Index zero-ended strings to values, and their beginnings to `PREFIX`: a trie."""
-    keys = prefix_keys(letters)
-    whole = letters == 0
+    keys, whole = string_keys(letters, prefixes=True), letters == 0
+    beginnings = np.sort(keys[~whole])
+    beginnings = beginnings[beginnings != np.roll(beginnings, 1)]
     return build_index(
-        np.concatenate([keys[whole], keys[~whole]]),
-        np.concatenate([values, np.full(letters.size - values.size, PREFIX)]),
+        np.concatenate([keys[whole], beginnings]),
+        np.concatenate([values, np.full(beginnings.size, PREFIX)]),
     )

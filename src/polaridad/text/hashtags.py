@@ -4,10 +4,10 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.text.characters import DIGIT, LOWER, UPPER, Cleaned, unaccented
-from polaridad.text.compiled import helper, kernel
+from polaridad.text.compiled import helper, int64, kernel
 from polaridad.text.hashing import EMPTY_KEY, PREFIX, extend, find, key_of
 from polaridad.text.records import HASHTAG, OPENS_HASHTAG, TOKEN, WORD
-from polaridad.text.tokens import set_token
+from polaridad.text.tokens import copy_tokens, set_token
 
 _LONGEST_SPLIT = 60
 _UNREACHED = 2**30
@@ -30,20 +30,29 @@ def _piece_end(kinds: ndarray, start: int, stop: int) -> int:
 
 @helper
 def _cheapest_cuts(
-    piece: ndarray, common: ndarray, costs: ndarray, totals: ndarray, ends: ndarray
+    piece: ndarray, common: ndarray, costs: ndarray, ends: ndarray, scratch: ndarray
 ) -> bool:
     """Fill `ends` with the end of the word at each cut of the likeliest split, if one is good."""
-    totals[piece.size] = 0
-    for start in range(piece.size - 1, -1, -1):
-        totals[start], key = _UNREACHED, EMPTY_KEY
+    totals, starts = scratch[0], scratch[1]
+    for at in range(piece.size + 1):
+        totals[at] = _UNREACHED * (at > 0)
+    for start in range(piece.size):
+        if totals[start] == _UNREACHED:
+            continue
+        key = EMPTY_KEY
         for at in range(start, piece.size):
             key = extend(key, unaccented(piece[at]))
             word = find(common, key)
             if word < 0:
                 break
-            if word != PREFIX and totals[at + 1] + costs[word] + _COST_OF_A_CUT < totals[start]:
-                totals[start], ends[start] = totals[at + 1] + costs[word] + _COST_OF_A_CUT, at + 1
-    return totals[0] <= _HIGHEST_COST_PER_LETTER * (piece.size + 3)
+            if word != PREFIX and totals[start] + costs[word] + _COST_OF_A_CUT < totals[at + 1]:
+                totals[at + 1], starts[at + 1] = totals[start] + costs[word] + _COST_OF_A_CUT, start
+    if totals[piece.size] > _HIGHEST_COST_PER_LETTER * (piece.size + 3):
+        return False
+    end = piece.size
+    while end:
+        ends[starts[end]], end = end, starts[end]
+    return True
 
 
 @kernel
@@ -65,14 +74,13 @@ def _split(
     scratch: ndarray,
     result: ndarray,
 ) -> int:
-    count = 0
-    totals, ends = scratch[0], scratch[1]
-    for token in tokens:
+    count = copied = 0
+    ends = scratch[2]
+    for place, token in enumerate(tokens):
         if token["kind"] != HASHTAG or token["word"] >= 0:
-            result[count] = token
-            count += 1
             continue
-        start, stop, flags = np.int64(token["start"]), np.int64(token["stop"]), OPENS_HASHTAG
+        count, copied = copy_tokens(tokens, copied, place, result, count), place + 1
+        start, stop, flags = int64(token["start"]), int64(token["stop"]), OPENS_HASHTAG
         while start < stop:
             if kinds[start] > DIGIT:
                 start += 1
@@ -81,17 +89,17 @@ def _split(
             splits = (
                 piece.size <= _LONGEST_SPLIT
                 and find(index, key_of(piece, 0, piece.size)) < 0
-                and _cheapest_cuts(piece, common, costs, totals, ends)
+                and _cheapest_cuts(piece, common, costs, ends, scratch)
             )
             at = 0
             while at < piece.size:
-                end = np.int64(ends[at]) if splits else piece.size
+                end = int64(ends[at]) if splits else piece.size
                 key = key_of(piece, at, end)
                 set_token(result[count], WORD, start + at, start + end, key, flags)
                 result[count]["word"] = find(index, key)
                 count, at, flags = count + 1, end, 0
             start += piece.size
-    return count
+    return copy_tokens(tokens, copied, tokens.size, result, count)
 
 
 def split_hashtags(
@@ -102,5 +110,5 @@ def split_hashtags(
     if not extra:
         return tokens
     result = np.empty(tokens.size + extra, TOKEN)
-    scratch = np.empty((2, _LONGEST_SPLIT + 1), np.int64)
+    scratch = np.empty((3, _LONGEST_SPLIT + 1), np.int64)
     return result[: _split(tokens, text.letters, text.kinds, index, common, costs, scratch, result)]

@@ -59,7 +59,8 @@ class Language:
         # Kernels stop at the zero that ends a text, so no character may turn into one.
         letters = self.characters & LETTER_MASK
         checked(letters - 1, np.uint32, (TABLE_SIZE,), below=0x10FFFF)
-        if (self.characters >> KIND_SHIFT == END).any() or not 0 < count < 2**23:
+        ends_early = (self.characters >> KIND_SHIFT == END).any() or not self.words.all()
+        if ends_early or not 0 < count < 2**22 or self.words[-1] != ord("\n"):
             raise ValueError("the language tables are inconsistent")
 
     def rows(self, name: str) -> list[list[str]]:

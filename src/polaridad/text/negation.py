@@ -7,26 +7,34 @@ from polaridad.text.records import (
     AUXILIARY,
     CLAUSE,
     GOVERNED,
+    HOLDS_CUE,
     IN_NEGATED_CLAUSE,
     IN_PHRASE,
     LAST_CONTENT_TAG,
+    NEAR_GOVERNED,
     NEGATION,
     NUMBER,
     OPENS_HASHTAG,
-    SPENT_CUE,
+    SPENT,
     YES,
 )
+
+_REACH = 4
 
 
 @helper
 def _negate_clause(tokens: ndarray, cue: int) -> int:
     """Mark the clause from a cue on, and give its end. Later cues add to the first."""
-    at, auxiliary, seeking = cue + 1, -1, True
+    at, auxiliary, seeking, reach = cue + 1, -1, True, -1
     while tokens[at]["role"] < CLAUSE and tokens[at]["kind"] <= NUMBER:
         token = tokens[at]
+        if token["flags"] & HOLDS_CUE:  # `nada mal` is scored as negated already
+            return at
         if token["flags"] & OPENS_HASHTAG:
             break
         token["negation"] = IN_NEGATED_CLAUSE
+        if token["score"] and at <= reach:  # `no me trataron mal`
+            token["negation"], reach = NEAR_GOVERNED, -1
         content = token["tag"] <= LAST_CONTENT_TAG or token["score"] != 0
         if token["role"] == NEGATION and not seeking:
             cue, auxiliary, seeking = at, -1, True
@@ -34,12 +42,13 @@ def _negate_clause(tokens: ndarray, cue: int) -> int:
             auxiliary = at
         elif seeking and content and token["role"] <= YES and not token["flags"] & IN_PHRASE:
             token["negation"], seeking = GOVERNED, False
+            reach = -1 if token["score"] else at + _REACH
             for passed in tokens[cue:at]:
                 if passed["role"] == NEGATION:
-                    passed["negation"] = SPENT_CUE
+                    passed["negation"] = SPENT
         at += 1
     if seeking and auxiliary >= 0:  # `no lo es`
-        tokens[auxiliary]["negation"], tokens[cue]["negation"] = GOVERNED, SPENT_CUE
+        tokens[auxiliary]["negation"], tokens[cue]["negation"] = GOVERNED, SPENT
     return at
 
 

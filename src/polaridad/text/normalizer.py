@@ -29,7 +29,11 @@ class Normalized(NamedTuple):
     tokens: ndarray
     text: Cleaned
     spellings: terms.Spellings
-    blank: ndarray  # for each text: was there nothing in it but space, mentions and links?
+
+    @property
+    def blank(self) -> ndarray:
+        """For each text: was there nothing in it but space, mentions and links?"""
+        return self.text.blank
 
     def written(self) -> tuple[ndarray, ndarray]:
         return terms.write_out(self.tokens, self.text.letters, self.spellings)
@@ -46,28 +50,35 @@ class Normalizer:
         self.vocabulary = words = Vocabulary(language, steps)
         self._suffixes = compile_suffixes(language.rows("suffixes"))
         phrases, roles, scores = zip(*words.phrases, strict=True)
+        tokens = self.read_words(words.clean(RawTexts.of(phrases)))
+        tokens["lemma"][tokens["lemma"] == words.name_mask] = -1  # or any name would match
         self._phrases = compile_phrases(
-            self.read_words(words.clean(RawTexts.of(phrases))),
+            tokens,
             np.array(roles, np.uint8),
             np.clip(scores, -3, 3).astype(np.int8),
-            words.entries,
         )
 
     def read_words(self, text: Cleaned) -> ndarray:
         """The steps that look at one word at a time."""
         steps, words, letters = self.steps, self.vocabulary, text.letters
         tokens = split_tokens(text, words.emoticons, steps.drop_links)
-        look_up_words(tokens, words.index)
+        look_up_words(tokens, words.index, words.entries)
         if steps.hashtags:
-            tokens = split_hashtags(
-                tokens, text, words.index, words.common_words, words.piece_costs
-            )
+            tokens = split_hashtags(tokens, text, words.index, words.common_words, words.costs)
         if steps.spelling:
             correct_spelling(tokens, letters, words.plain_index, words.costs, words.laugh)
         if steps.abbreviations:
             tokens = expand_abbreviations(tokens, words.entries, words.expansions)
         if steps.lemmas:
-            strip_suffixes(tokens, letters, words.plain_index, words.entries, *self._suffixes)
+            strip_suffixes(
+                tokens,
+                letters,
+                words.plain_index,
+                words.entries,
+                words.costs,
+                words.lemmas,
+                *self._suffixes,
+            )
         if steps.sound_alikes:
             match_sound_alikes(tokens, letters, words.sound_index, words.phonetics)
         describe_words(tokens, words.entries)
@@ -80,31 +91,23 @@ class Normalizer:
         match_phrases(tokens, *self._phrases)
         if steps.tagging:
             tag_in_context(tokens, text.letters, words.entries, self.language.tagger)
-            choose_lemmas(tokens, words.lemmas)
+        if steps.tagging and steps.lemmas:
+            choose_lemmas(tokens, words.lemmas, words.spellings.keys)
         if steps.negation:
             mark_negation(tokens)
         if steps.discourse:
             mark_discourse(tokens)
         return tokens
 
-    def __call__(self, texts: RawTexts) -> Normalized:
+    def __call__(self, texts: RawTexts, traced: bool = False) -> Normalized:
         steps, words = self.steps, self.vocabulary
-        text = words.clean(texts)
-        blank = np.empty(texts.lengths.size, np.bool_)
-        tokens = terms.filter_tokens(
-            self.read_sentences(text), steps.content_filter, steps.drop_punctuation, blank
-        )
-        terms.settle_terms(
-            tokens,
-            text.letters,
-            words.spellings.keys,
-            steps.lemmas,
-            words.name_mask,
-            words.plain_emoji,
-        )
-        if steps.phonetics:
-            terms.respell_unknown(tokens, text.letters, *words.phonetics)
-        return Normalized(tokens, text, words.spellings, blank)
+        text = words.clean(texts, traced)
+        tokens = self.read_sentences(text)
+        if steps.content_filter or steps.drop_punctuation:
+            tokens = terms.filter_tokens(tokens, steps.content_filter, steps.drop_punctuation)
+        if steps.phonetics or not steps.ignore_accents:
+            terms.respell_unknown(tokens, text.letters, steps.phonetics, *words.phonetics)
+        return Normalized(tokens, text, words.spellings)
 
 
 @functools.lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.text.characters import unaccented
-from polaridad.text.compiled import helper, kernel
+from polaridad.text.compiled import helper, int64, kernel
 from polaridad.text.hashing import find, key_of
 from polaridad.text.records import LONGEST_WORD
 from polaridad.text.spelling import is_unknown_word
@@ -45,7 +45,7 @@ def compile_phonetics(rows: list[list[str]]) -> PhoneticRules:
 
 @helper
 def _letter_at(word: ndarray, at: int) -> int:
-    return np.int64(unaccented(word[at])) if at < word.size else 0
+    return int64(unaccented(word[at])) if at < word.size else 0
 
 
 @helper

@@ -5,49 +5,69 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import kernel
+from polaridad.text.compiled import helper, kernel
 from polaridad.text.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
-from polaridad.text.records import END_OF_TEXT, FIRST_OF_PHRASE, IN_PHRASE, LATER_IN_PHRASE, PLAIN
+from polaridad.text.records import END_OF_TEXT, HOLDS_CUE, IN_PHRASE, NEGATION, PLAIN
+
+_OPENINGS = 2**17
 
 
 class Phrases(NamedTuple):
-    """A trie of lemma sequences, leading to each phrase's role and score."""
+    """A trie of lemma sequences that leads to each phrase's role and score.
 
+    `openings` is a bit set of hashed first pairs, which spares most pairs the trie.
+    """
+
+    openings: ndarray
     trie: ndarray
     roles: ndarray
     scores: ndarray
 
 
-def compile_phrases(tokens: ndarray, roles: ndarray, scores: ndarray, entries: ndarray) -> Phrases:
-    """Index phrases given as tokens, and flag in `entries` the words that can take part."""
-    ends = tokens["kind"] == END_OF_TEXT
-    firsts = np.roll(ends, 1)
-    for flag, places in ((FIRST_OF_PHRASE, firsts), (LATER_IN_PHRASE, ~firsts)):
-        flagged = np.zeros(entries.size, np.uint8)
-        flagged[tokens["lemma"][places & ~ends]] = flag
-        entries["flags"][:-1] |= flagged[entries["lemma"][:-1]]
-    sequences = np.where(ends, 0, tokens["lemma"] + 2).astype(np.uint32)
-    return Phrases(build_prefix_index(sequences, np.arange(roles.size)), roles, scores)
+@helper
+def _opening(tokens: ndarray, at: int) -> tuple[uint64, int]:
+    """The byte and the bit for the pair of lemmas at `at`."""
+    place = (tokens[uint64(at)]["lemma"] * 40_503 + tokens[uint64(at + 1)]["lemma"]) & _OPENINGS - 1
+    return uint64(place >> 3), 1 << (place & 7)
 
 
 @kernel
-def match_phrases(tokens: ndarray, trie: ndarray, roles: ndarray, scores: ndarray) -> None:
+def _note_openings(tokens: ndarray, openings: ndarray) -> None:
+    for at in range(tokens.size - 1):
+        if tokens[at - 1]["kind"] == END_OF_TEXT:
+            byte, bit = _opening(tokens, at)
+            openings[byte] |= bit
+
+
+def compile_phrases(tokens: ndarray, roles: ndarray, scores: ndarray) -> Phrases:
+    """Index phrases given as tokens. Those with an unknown word never match."""
+    openings = np.zeros(_OPENINGS // 8, np.uint8)
+    _note_openings(tokens, openings)
+    sequences = np.where(tokens["kind"] == END_OF_TEXT, 0, tokens["lemma"] + 2).astype(np.uint32)
+    return Phrases(openings, build_prefix_index(sequences, np.arange(roles.size)), roles, scores)
+
+
+@kernel
+def match_phrases(
+    tokens: ndarray, openings: ndarray, trie: ndarray, roles: ndarray, scores: ndarray
+) -> None:
     """Give the longest phrase's role and score to its first token: `sin embargo`, `de lujo`."""
-    at = 0
-    while at < tokens.size - 1:
-        first, stop, phrase = tokens[uint64(at)], at + 1, -1
-        if (first["flags"] & FIRST_OF_PHRASE) * (tokens[uint64(stop)]["flags"] & LATER_IN_PHRASE):
-            key, later = extend(EMPTY_KEY, first["lemma"] + 2), stop
-            while tokens[later]["flags"] & LATER_IN_PHRASE:
-                key = extend(key, tokens[later]["lemma"] + 2)
-                found, later = find(trie, key), later + 1
-                if found < 0:
-                    break
-                if found != PREFIX:
-                    phrase, stop = found, later
-            if phrase >= 0:
-                first["role"], first["score"] = roles[phrase], scores[phrase]
-                for rest in tokens[at + 1 : stop]:
-                    rest["role"], rest["score"] = PLAIN, 0
-                    rest["flags"] |= IN_PHRASE
-        at = stop
+    for at in range(tokens.size - 1):
+        byte, bit = _opening(tokens, at)
+        first = tokens[at]
+        if not openings[byte] & bit or first["flags"] & IN_PHRASE or first["lemma"] < 0:
+            continue
+        key, later, stop, phrase = extend(EMPTY_KEY, first["lemma"] + 2), at + 1, at, -1
+        while tokens[later]["lemma"] >= 0:
+            key = extend(key, tokens[later]["lemma"] + 2)
+            found, later = find(trie, key), later + 1
+            if found < 0:
+                break
+            if found != PREFIX:
+                phrase, stop = found, later
+        if phrase >= 0:
+            first["flags"] |= HOLDS_CUE * (first["role"] == NEGATION and scores[phrase] != 0)
+            first["role"], first["score"] = roles[phrase], scores[phrase]
+            for rest in tokens[at + 1 : stop]:
+                rest["role"], rest["score"] = PLAIN, 0
+                rest["flags"] |= IN_PHRASE

@@ -11,18 +11,19 @@ LAST_CONTENT_TAG = INTERJECTION
 
 # What a word does for negation and discourse; from CLAUSE on, it ends a clause.
 ROLES = (
-    *("plain", "name", "yes", "clitic", "auxiliary", "intensifier", "negation"),
+    *("plain", "yes", "clitic", "auxiliary", "intensifier", "negation"),
     *("clause", "pause", "concession", "contrast", "sentence", "question"),
 )
-PLAIN, NAME, YES, CLITIC, AUXILIARY, INTENSIFIER, NEGATION = range(7)
-CLAUSE, PAUSE, CONCESSION, CONTRAST, SENTENCE, QUESTION = range(7, len(ROLES))
+PLAIN, YES, CLITIC, AUXILIARY, INTENSIFIER, NEGATION = range(6)
+CLAUSE, PAUSE, CONCESSION, CONTRAST, SENTENCE, QUESTION = range(6, len(ROLES))
 
-AFFIRMED, GOVERNED, IN_NEGATED_CLAUSE, SPENT_CUE = range(4)
-STATED, CONCEDED, STRESSED, ASKED = range(4)
+# How negation bears on a token. A SPENT one, such as a cue, lives on only in another's mark.
+AFFIRMED, GOVERNED, NEAR_GOVERNED, IN_NEGATED_CLAUSE, SPENT = range(5)
+STATED, CONCEDED, STRESSED, ASKED, REMOTE = range(5)
 
-# A token's flags. The last two are copied from its word.
-CAPITAL, EMPHATIC, OPENS_HASHTAG, IN_PHRASE, DERIVED, CLOSING, FIRST_OF_PHRASE, LATER_IN_PHRASE = (
-    1 << bit for bit in range(8)
+# A token's flags.
+CAPITAL, EMPHATIC, OPENS_HASHTAG, IN_PHRASE, DERIVED, CLOSING, HOLDS_CUE = (
+    1 << bit for bit in range(7)
 )
 
 # A word's profile: what its paradigm and its use say about it.
@@ -34,7 +35,7 @@ LONGEST_WORD = 255
 
 TOKEN = np.dtype(
     [
-        ("key", np.uint64),  # of its letters; after the last step, of its term
+        ("key", np.uint64),  # of its letters; once described, of its term
         ("start", np.uint32),  # its place among the cleaned letters
         ("stop", np.uint32),
         ("word", np.int32),  # in the vocabulary, or -1
@@ -53,13 +54,13 @@ TOKEN = np.dtype(
 
 ENTRY = np.dtype(
     [
+        ("key", np.uint64),  # of its lemma as it is written out
         ("lemma", np.int32),  # under its usual tag
         ("expansion", np.uint16),  # where an abbreviation's words start, or 0
         ("kind", np.uint8),
         ("tag", np.uint8),
         ("role", np.uint8),
         ("score", np.int8),
-        ("flags", np.uint8),
         ("profile", np.uint8),
     ],
     align=True,

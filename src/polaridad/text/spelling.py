@@ -4,7 +4,7 @@ import numpy as np
 from numpy import ndarray, uint64
 
 from polaridad.text.characters import unaccented
-from polaridad.text.compiled import helper, kernel
+from polaridad.text.compiled import helper, int64, kernel
 from polaridad.text.hashing import EMPTY_KEY, extend, find, key_of
 from polaridad.text.records import EMPHATIC, HASHTAG, LONGEST_WORD
 
@@ -56,7 +56,7 @@ def _squeezed_key(word: ndarray, doubles: int) -> tuple[uint64, int, int]:
     """
     key, bonus, runs, previous, run = EMPTY_KEY, 0, 0, 0, 0
     for accented in word:
-        letter = np.int64(unaccented(accented))
+        letter = int64(unaccented(accented))
         run = run + 1 if letter == previous else 1
         if run == 1:
             key = extend(key, letter)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.text.characters import code_points, unaccented
-from polaridad.text.compiled import kernel
+from polaridad.text.compiled import int64, kernel
 from polaridad.text.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
 from polaridad.text.records import (
     DERIVED,
@@ -17,6 +17,7 @@ from polaridad.text.records import (
     INFINITIVE_OR_GERUND,
     PARTICIPLE,
     STANDARD,
+    VERB,
 )
 from polaridad.text.spelling import is_unknown_word, plain_key
 
@@ -46,7 +47,9 @@ def compile_suffixes(rows: list[list[str]]) -> SuffixRules:
         flags = DERIVED | EMPHATIC * (effect == "superlative")
         for ending in endings.split():
             for replacement in replacements.split():
-                letters = replacement.strip("-").ljust(_LONGEST_REPLACEMENT + 1, "\0")
+                letters = replacement.strip("-")[:_LONGEST_REPLACEMENT].ljust(
+                    _LONGEST_REPLACEMENT + 1, "\0"
+                )
                 rule = [0, _BASES[base], flags, *map(ord, letters)]
                 by_ending.setdefault(ending[::-1], []).append(rule)
     rules = np.array([rule for group in by_ending.values() for rule in group], np.int32)
@@ -62,14 +65,19 @@ def strip_suffixes(
     letters: ndarray,
     plain_index: ndarray,
     entries: ndarray,
+    costs: ndarray,
+    lemmas: ndarray,
     endings: ndarray,
     rules: ndarray,
 ) -> None:
-    """`decírselo` is read as `decir`, and `finísimo` as `fino`. The longest ending wins."""
+    """`decírselo` is read as `decir`, and `finísimo` as `fino`.
+
+    Of an ending's rules the first that fits counts; of several endings, the commonest base wins.
+    """
     for token in tokens:
         if not is_unknown_word(token):
             continue
-        start, backwards = np.int64(token["start"]), EMPTY_KEY
+        start, backwards, lowest = int64(token["start"]), EMPTY_KEY, 255
         for cut in range(start + token["length"] - 1, start + _SHORTEST_STEM - 1, -1):
             backwards = extend(backwards, unaccented(letters[cut]))
             rule = find(endings, backwards)
@@ -81,7 +89,9 @@ def strip_suffixes(
                     key, at = extend(key, rules[rule, at]), at + 1
                 base, wanted = find(plain_index, key), rules[rule, _PROFILE]
                 if base >= 0 and (not wanted or entries[base]["profile"] & wanted):
-                    token["word"] = base
-                    token["flags"] |= rules[rule, _FLAGS]
+                    if costs[base] <= lowest:
+                        lowest = costs[base]
+                        token["word"] = lemmas[base, VERB] if wanted & FINITE else base
+                        token["flags"] |= rules[rule, _FLAGS]
                     break
                 rule = PREFIX if rules[rule, _LAST] else rule + 1

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import ndarray, uint64
 
 from polaridad.text.characters import unaccented
-from polaridad.text.compiled import helper, kernel
+from polaridad.text.compiled import helper, int64, kernel
 from polaridad.text.hashing import EMPTY_KEY, combine, extend
 from polaridad.text.records import (
     CAPITAL,
@@ -26,7 +26,7 @@ FEATURE_COUNT = 13
 WEIGHT_ROWS = 2**16
 TAG_COUNT = OTHER  # a word is never left untagged
 _TAG_OF_KIND = np.full(END_OF_TEXT + 1, OTHER, np.uint8)
-_TAG_OF_KIND[[WORD, HASHTAG, NUMBER]] = NOUN, NOUN, NUMERAL
+_TAG_OF_KIND[[WORD, HASHTAG, NUMBER]] = 0, NOUN, NUMERAL
 
 
 @kernel
@@ -34,11 +34,11 @@ def describe_words(tokens: ndarray, entries: ndarray) -> None:
     """Give each token what its word has without context. The last entry is the unknown word."""
     for token in tokens:
         entry = entries[token["word"]]
+        token["key"] = entry["key"] + token["key"] * uint64(token["word"] < 0)
         token["lemma"], token["score"] = entry["lemma"], entry["score"]
-        token["flags"] |= entry["flags"]
-        token["role"] = SENTENCE if token["kind"] == END_OF_TEXT else entry["role"]
-        token["kind"] = max(token["kind"], entry["kind"])
-        token["tag"] = entry["tag"] if token["kind"] == WORD else _TAG_OF_KIND[token["kind"]]
+        kind = token["kind"] = max(token["kind"], entry["kind"])
+        token["role"] = max(entry["role"], SENTENCE * (kind == END_OF_TEXT))
+        token["tag"] = entry["tag"] * (kind == WORD) + _TAG_OF_KIND[kind]
 
 
 @helper
@@ -56,7 +56,7 @@ def _shape(token: np.void, entries: ndarray) -> uint64:
 
 @helper
 def _ending(token: np.void, letters: ndarray, size: int) -> uint64:
-    key, stop = EMPTY_KEY, np.int64(token["start"]) + token["length"]
+    key, stop = EMPTY_KEY, int64(token["start"]) + token["length"]
     for at in range(stop - min(size, token["length"]), stop):
         key = extend(key, unaccented(letters[at]))
     return key
@@ -120,8 +120,9 @@ def tag_in_context(tokens: ndarray, letters: ndarray, entries: ndarray, weights:
 
 
 @kernel
-def choose_lemmas(tokens: ndarray, lemmas: ndarray) -> None:
+def choose_lemmas(tokens: ndarray, lemmas: ndarray, keys: ndarray) -> None:
     """Take the lemma that goes with each tag; `lemmas` has one as noun, as verb and as other."""
     for token in tokens:
         if token["kind"] == WORD and 0 <= token["word"] < len(lemmas):
             token["lemma"] = lemmas[token["word"], min(token["tag"], VERB + 1)]
+            token["key"] = keys[token["lemma"]]

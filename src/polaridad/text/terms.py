@@ -5,21 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.characters import code_points, unaccented
-from polaridad.text.compiled import kernel
-from polaridad.text.hashing import key_of, prefix_keys
+from polaridad.text.characters import code_points, remove_accents
+from polaridad.text.compiled import int64, kernel
+from polaridad.text.hashing import key_of, string_keys
 from polaridad.text.phonetics import write_sounds
 from polaridad.text.records import (
-    EMOTICON,
     END_OF_TEXT,
     GOVERNED,
-    HASHTAG,
     LAST_CONTENT_TAG,
-    NAME,
     NUMBER,
     PUNCTUATION,
-    SPENT_CUE,
+    SPENT,
 )
+from polaridad.text.spelling import is_unknown_word
+from polaridad.text.tokens import copy_tokens
 
 _NEGATION_MARK = code_points("no_")
 
@@ -34,71 +33,40 @@ class Spellings(NamedTuple):
     @staticmethod
     def of(letters: ndarray) -> "Spellings":
         ends = np.flatnonzero(letters == 0)
-        return Spellings(letters, np.concatenate([[0], ends + 1]), prefix_keys(letters)[ends])
+        return Spellings(letters, np.concatenate([[0], ends + 1]), string_keys(letters))
 
 
 @kernel
-def _filter(tokens: ndarray, content_only: bool, drop_punctuation: bool, blank: ndarray) -> int:
-    count, text, after_end = 0, 0, True
-    for token in tokens:
-        blank[uint64(text)] = after_end
-        after_end = token["kind"] == END_OF_TEXT
-        text += after_end
+def _filter(tokens: ndarray, content_only: bool, drop_punctuation: bool) -> int:
+    count = 0
+    for at in range(tokens.size):
+        token = tokens[at]
         function_word = (token["kind"] <= NUMBER) & (token["tag"] > LAST_CONTENT_TAG)
-        dropped = (
-            (token["negation"] == SPENT_CUE)
-            | (content_only & function_word & (token["score"] == 0))
-            | (drop_punctuation & (token["kind"] == PUNCTUATION))
+        dropped = (content_only & function_word & (token["score"] == 0)) | (
+            drop_punctuation & (token["kind"] == PUNCTUATION)
         )
-        tokens[uint64(count)] = token
+        copy_tokens(tokens, at, at + 1, tokens, count)
         count += not dropped
     return count
 
 
-def filter_tokens(
-    tokens: ndarray, content_only: bool, drop_punctuation: bool, blank: ndarray
-) -> ndarray:
-    """Drop cues that a negation mark has absorbed and, if asked, function words or punctuation.
-
-    `blank` is told which texts had no tokens to begin with.
-    """
-    return tokens[: _filter(tokens, content_only, drop_punctuation, blank)]
+def filter_tokens(tokens: ndarray, content_only: bool, drop_punctuation: bool) -> ndarray:
+    """Drop function words, punctuation, or both."""
+    return tokens[: _filter(tokens, content_only, drop_punctuation)]
 
 
 @kernel
-def settle_terms(
-    tokens: ndarray,
-    letters: ndarray,
-    keys: ndarray,
-    use_lemmas: bool,
-    name_mask: int,
-    plain_emoji: int,
+def respell_unknown(
+    tokens: ndarray, letters: ndarray, phonetic: bool, first: ndarray, rules: ndarray
 ) -> None:
-    """Leave in `lemma` the word to write out, and its key in `key`."""
+    """Spell the words that the vocabulary lacks as it spells its own: no accents, or by sound."""
     for token in tokens:
-        if token["role"] == NAME:
-            token["word"] = token["lemma"] = name_mask
-        elif token["kind"] <= HASHTAG and not use_lemmas:
-            token["lemma"] = token["word"]
-        elif token["kind"] == EMOTICON and token["lemma"] == token["word"]:
-            token["lemma"] = plain_emoji
-        if token["lemma"] >= 0:
-            token["key"] = keys[uint64(token["lemma"])]
-        elif token["kind"] <= HASHTAG:
+        if is_unknown_word(token):
             word = letters[token["start"] : token["start"] + token["length"]]
-            for at in range(word.size):
-                word[at] = unaccented(word[at])
-            token["key"] = key_of(word, 0, word.size)
-
-
-@kernel
-def respell_unknown(tokens: ndarray, letters: ndarray, first: ndarray, rules: ndarray) -> None:
-    """Spell phonetically the words that the vocabulary does not hold ready."""
-    for token in tokens:
-        if token["lemma"] < 0 and token["kind"] <= HASHTAG:
-            word = letters[token["start"] : token["start"] + token["length"]]
-            token["length"] = write_sounds(word, first, rules, word)
-            token["key"] = key_of(word, 0, np.int64(token["length"]))
+            remove_accents(word)
+            if phonetic:
+                token["length"] = write_sounds(word, first, rules, word)
+            token["key"] = key_of(word, 0, int64(token["length"]))
 
 
 @kernel
@@ -128,13 +96,15 @@ def _write(
             written[size], owners[size] = 0, at
             size += 1
             continue
+        if token["negation"] == SPENT:  # the mark stands for it
+            continue
         if token["negation"] == GOVERNED:
             for letter in _NEGATION_MARK:
                 written[size] = letter
                 size += 1
         lemma = token["lemma"]
         source = spelt if lemma >= 0 else letters
-        start = starts[lemma] if lemma >= 0 else np.int64(token["start"])
+        start = starts[lemma] if lemma >= 0 else int64(token["start"])
         for place in range(start, starts[lemma + 1] - 1 if lemma >= 0 else start + token["length"]):
             written[uint64(size)] = source[uint64(place)]
             size += 1

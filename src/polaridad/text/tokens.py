@@ -4,8 +4,8 @@ import numpy as np
 from numpy import ndarray, uint64
 
 from polaridad.text.characters import DIGIT, EMOJI, END, JOINER, SPACE, SYMBOL, UPPER, Cleaned
-from polaridad.text.compiled import helper, kernel
-from polaridad.text.hashing import EMPTY_KEY, PREFIX, extend, find, key_of
+from polaridad.text.compiled import helper, int64, kernel, prefetch
+from polaridad.text.hashing import EMPTY_KEY, LOOK_AHEAD, PREFIX, expect, extend, find, key_of
 from polaridad.text.links import address_end, name_end, retweet_end
 from polaridad.text.records import (
     CAPITAL,
@@ -22,14 +22,28 @@ from polaridad.text.records import (
 
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 _SKIPPED = 255
+_NUMBERS_PER_TOKEN = TOKEN.itemsize // 8
 
 
 @helper
 def set_token(token: np.void, kind: int, start: int, stop: int, key: uint64, flags: int) -> None:
     token["key"], token["start"], token["stop"] = key, start, stop
     token["word"] = token["lemma"] = -1
-    token["length"], token["kind"], token["flags"] = min(stop - start, LONGEST_WORD), kind, flags
+    longest = 1 if kind == PUNCTUATION else LONGEST_WORD  # `!!!` is written `!`
+    token["length"], token["kind"], token["flags"] = min(stop - start, longest), kind, flags
     token["tag"] = token["role"] = token["negation"] = token["zone"] = token["score"] = 0
+
+
+@helper
+def copy_tokens(tokens: ndarray, start: int, stop: int, result: ndarray, count: int) -> int:
+    """Append a run of tokens to the first `count` of `result`, and give the new count."""
+    # As plain numbers they are copied several times faster than field by field.
+    source, target = tokens.view(uint64), result.view(uint64)
+    for at in range((stop - start) * _NUMBERS_PER_TOKEN):
+        target[uint64(count * _NUMBERS_PER_TOKEN + at)] = source[
+            uint64(start * _NUMBERS_PER_TOKEN + at)
+        ]
+    return count + stop - start
 
 
 @helper
@@ -57,7 +71,7 @@ def _read_emoticon(
 @helper
 def _emoji_end(letters: ndarray, kinds: ndarray, start: int) -> int:
     at = start + 1
-    if _FIRST_FLAG_LETTER <= min(letters[start], letters[at]) and (
+    if min(letters[start], letters[at]) >= _FIRST_FLAG_LETTER and (
         max(letters[start], letters[at]) <= _LAST_FLAG_LETTER
     ):
         return at + 1
@@ -87,7 +101,8 @@ def _read_unusual(
             return _SKIPPED, stop, key
         if kinds[start] == DIGIT and kinds[at - 1] == DIGIT:
             stop = max(at, _number_end(letters, kinds, start))
-            return NUMBER, stop, key_of(letters, start, stop)
+            if stop > start + 1 or _read_emoticon(letters, kinds, start, emoticons)[0] <= stop:
+                return NUMBER, stop, key_of(letters, start, stop)
         stop = address_end(letters, kinds, start, at)
         if stop > start:
             return LINK, stop, key_of(letters, start, stop)
@@ -102,9 +117,9 @@ def _read_unusual(
         return EMOTICON, stop, key if listed else extend(EMPTY_KEY, letters[start])
     elif letters[start] == ord("@") or letters[start] == ord("#"):
         stop = name_end(letters, kinds, start + 1)
-        if stop > start + 1 and letters[start] == ord("#"):
-            return HASHTAG, stop, key_of(letters, start + 1, stop)
         if stop > start + 1 and _read_emoticon(letters, kinds, start, emoticons)[0] < stop:
+            if letters[start] == ord("#"):
+                return HASHTAG, stop, key_of(letters, start + 1, stop)
             return LINK, stop, key_of(letters, start, stop)
     stop, found = _read_emoticon(letters, kinds, start, emoticons)
     if stop > max(at, start + 1):
@@ -121,50 +136,65 @@ def _read_unusual(
     return PUNCTUATION, stop, extend(EMPTY_KEY, letters[start])
 
 
+@helper
+def _is_gap(kind: int) -> bool:
+    return (kind == SPACE) | (kind == END)
+
+
 @kernel
 def _split(
-    letters: ndarray, kinds: ndarray, emoticons: ndarray, drop_links: bool, tokens: ndarray
+    letters: ndarray,
+    kinds: ndarray,
+    emoticons: ndarray,
+    drop_links: bool,
+    tokens: ndarray,
+    blank: ndarray,
 ) -> int:
-    at = count = 0
+    at = count = text = first = 0
+    retweet = extend(extend(EMPTY_KEY, ord("r")), ord("t"))
     while at < letters.size:
         start, key, kind = at, EMPTY_KEY, WORD
         while kinds[uint64(at)] <= DIGIT:
             key = extend(key, letters[uint64(at)])
             at += 1
         following = kinds[uint64(at)]
-        if at == start and following == SPACE:
+        if at > start:
+            unusual = kinds[uint64(start)] == DIGIT or key == retweet
+            if following == SYMBOL:
+                unusual |= at == start + 1 or not _is_gap(kinds[uint64(at + 1)])
+        elif following == SPACE:
             at += 1
             continue
-        if at == start and following == END:
-            kind, at = END_OF_TEXT, at + 1
-        elif (
-            at == start
-            or kinds[uint64(start)] == DIGIT
-            or (following == SYMBOL and kinds[at + 1] != SPACE and kinds[at + 1] != END)
-            or (following == SYMBOL and at == start + 1)
-            or (following == SPACE and letters[uint64(at + 1)] == ord("@"))
-        ):
+        elif following == END:
+            kind, at, unusual = END_OF_TEXT, at + 1, False
+            blank[text], text, first = count == first, text + 1, count + 1
+        else:
+            unusual = following != SYMBOL or not _is_gap(kinds[uint64(at + 1)])
+            if not unusual:
+                kind, at, key = PUNCTUATION, at + 1, extend(key, letters[uint64(at)])
+        if unusual:
             kind, at, key = _read_unusual(letters, kinds, start, at, key, emoticons)
             if kind == _SKIPPED or (kind == LINK and drop_links):
                 continue
             start += kind == HASHTAG
         token = tokens[uint64(count)]
         set_token(token, kind, start, at, key, CAPITAL * (kinds[uint64(start)] == UPPER))
-        if kind == PUNCTUATION:
-            token["length"] = 1
         count += 1
         at += kind != END_OF_TEXT and kinds[uint64(at)] == SPACE
     return count
 
 
 @kernel
-def look_up_words(tokens: ndarray, index: ndarray) -> None:
+def look_up_words(tokens: ndarray, index: ndarray, entries: ndarray) -> None:
     """Find in the vocabulary each token that is spelt as it is there."""
-    for token in tokens:
-        token["word"] = find(index, token["key"])
+    for at in range(tokens.size):
+        expect(index, tokens[uint64(min(at + LOOK_AHEAD, tokens.size - 1))]["key"])
+        token = tokens[at]
+        word = token["word"] = find(index, token["key"]) | -int64(token["kind"] == END_OF_TEXT)
+        prefetch(entries, word)
 
 
 def split_tokens(text: Cleaned, emoticons: ndarray, drop_links: bool) -> ndarray:
     """`"rt @a: hola:) #sol"` has the tokens `hola`, `:)` and `sol`, a hashtag."""
     tokens = np.empty(text.letters.size, TOKEN)
-    return tokens[: _split(text.letters, text.kinds, emoticons, drop_links, tokens)]
+    return tokens[: _split(text.letters, text.kinds, emoticons, drop_links, tokens, text.blank)]

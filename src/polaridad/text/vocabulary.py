@@ -7,8 +7,16 @@ from numpy import ndarray
 
 from polaridad.recipes import Steps
 from polaridad.text import records
-from polaridad.text.characters import UNACCENTED, Cleaner, RawTexts, code_points, without_accents
-from polaridad.text.hashing import build_index, build_prefix_index, find_all
+from polaridad.text.characters import (
+    EMOJI,
+    KIND_SHIFT,
+    Cleaner,
+    RawTexts,
+    code_points,
+    remove_accents,
+    without_accents,
+)
+from polaridad.text.hashing import build_index, build_prefix_index, find_all, string_keys
 from polaridad.text.language import Language
 from polaridad.text.phonetics import compile_phonetics, respell_all
 from polaridad.text.terms import Spellings
@@ -18,7 +26,11 @@ NAME_MASK = "_nombre"
 _MARKS = [*POLARITY_TAGS.values(), NAME_MASK]
 _COMMON_WORDS = 40_000
 _COST_OF_A_RULE_WORD = 62
-_COST_OF_A_SCRAP = 25
+
+
+def _every_emoji(table: ndarray) -> list[list[str]]:
+    """Rows that give each emoji the class NONE, for the rule file's rows to override."""
+    return [[chr(point), "NONE"] for point in np.flatnonzero(table >> KIND_SHIFT == EMOJI).tolist()]
 
 
 class Vocabulary:
@@ -32,10 +44,13 @@ class Vocabulary:
         self.clean = Cleaner(without_accents(table) if steps.ignore_accents else table)
         self.phonetics = compile_phonetics(language.rows("phonetics"))
         roles = [
-            (word, role) for role, words in language.rows("roles") for word in words.split("|")
+            (word, role)
+            for role, recipes, words in language.rows("roles")
+            if recipes == "all" or steps.lexicon
+            for word in words.split("|")
         ]
         lexicon = [(entry, int(score)) for entry, score, _ in rows("lexicon", steps.lexicon)]
-        emoticons = rows("emoticons", steps.emoticons)
+        emoticons = _every_emoji(table) + language.rows("emoticons") if steps.emoticons else []
         abbreviations = rows("abbreviations", steps.abbreviations)
         names = [name for (name,) in rows("names", steps.mask_names)]
         self.phrases = [(text, records.ROLES.index(role), 0) for text, role in roles if " " in text]
@@ -46,36 +61,42 @@ class Vocabulary:
         spelt_out = " ".join(words for _, words in abbreviations).split()
         listed = [row[0] for rule in (lexicon, emoticons, abbreviations, roles) for row in rule]
         in_phrases = " ".join(phrase[0] for phrase in self.phrases).split()
-        self._index_words(language, steps, [*listed, *names, *spelt_out, *in_phrases, "ja"])
+        letters = self._index_words(
+            language, steps, [*listed, *names, *spelt_out, *in_phrases, "ja"]
+        )
         self._fill_entries(language)
         self._add_scores(lexicon)
-        if steps.mask_names:
-            self._add_names(names)
         self._add_roles(roles)
+        is_name = self._are_names(names) & steps.mask_names
+        if not steps.lemmas:
+            self.entries["lemma"][:-1] = np.arange(len(self.spellings.keys))
+        self.name_mask = len(self.spellings.keys) - 1
+        self.entries["lemma"][is_name] = self.lemmas[is_name[: len(self.lemmas)]] = self.name_mask
         self._add_emoticons(emoticons)
         self._add_abbreviations(abbreviations)
         self.laugh = int(self.numbers(["ja"])[0])
-        self.name_mask = len(self.entries) - 2
-        self._index_common_words(language, steps)
+        self.entries["key"][:-1] = self.spellings.keys[self.entries["lemma"][:-1]]
+        self._index_common_words(letters, language, steps)
 
     def numbers(self, words: Sequence[str]) -> ndarray:
         """Each word's number, or -1."""
-        return find_all(self.index, Spellings.of(self.clean(RawTexts.of(words)).letters).keys)
+        return find_all(self.index, string_keys(self.clean(RawTexts.of(words)).letters))
 
-    def _index_words(self, language: Language, steps: Steps, listed: list[str]) -> None:
+    def _index_words(self, language: Language, steps: Steps, listed: list[str]) -> ndarray:
+        """Number, index and spell every word; give their letters without accents."""
         known = code_points(language.words.tobytes().decode().replace("\n", "\0"))
         letters = np.concatenate([known, self.clean(RawTexts.of(listed)).letters])
-        self._plain = Spellings.of(np.where(letters < 256, UNACCENTED[letters & 255], letters))
-        self.plain_index = build_index(self._plain.keys)
-        keys = self._plain.keys if steps.ignore_accents else Spellings.of(letters).keys
-        self.index = self.plain_index if steps.ignore_accents else build_index(keys)
+        keys = None if steps.ignore_accents else string_keys(letters)
+        remove_accents(letters)
+        plain_keys = string_keys(letters)
+        self.plain_index = build_index(plain_keys)
+        self.index = self.plain_index if keys is None else build_index(keys)
         # Of words with one key, the commonest stands for all.
-        self._stand_ins = find_all(self.index, keys)
-        written = self._plain.letters
-        if steps.phonetics:
-            written = respell_all(written, self.phonetics)
+        self._stand_ins = find_all(self.index, plain_keys if keys is None else keys)
+        written = respell_all(letters, self.phonetics) if steps.phonetics else letters
         marks = code_points("\0".join(_MARKS) + "\0")
         self.spellings = Spellings.of(np.concatenate([written, marks]))
+        return letters
 
     def _fill_entries(self, language: Language) -> None:
         known = len(language.tags)
@@ -89,7 +110,7 @@ class Vocabulary:
         self.costs = np.full(len(self.entries), _COST_OF_A_RULE_WORD, np.uint8)
         self.costs[:known] = language.costs
 
-    def _inherited(self, words: ndarray, values: Sequence[int]) -> ndarray:
+    def _inherited(self, words: ndarray, values: ndarray | list[int]) -> ndarray:
         """Each word's own value or, lacking one, its lemma's; or a participle's verb's."""
         own = np.full(len(self.entries), np.nan, np.float32)
         own[words] = values
@@ -110,10 +131,10 @@ class Vocabulary:
         scores = np.clip([score for _, score in scored], -3, 3)
         self.entries["score"] = self._inherited(words[words >= 0], scores[words >= 0])
 
-    def _add_names(self, names: list[str]) -> None:
+    def _are_names(self, names: list[str]) -> ndarray:
         listed = self._inherited(self.numbers(names), [1] * len(names)) > 0
         proper = self.entries["profile"] & records.PROPER > 0
-        self.entries["role"][(listed | proper) & (self.entries["score"] == 0)] = records.NAME
+        return (listed | proper) & (self.entries["score"] == 0) & (self.entries["role"] == 0)
 
     def _add_roles(self, roles: list[tuple[str, str]]) -> None:
         words = self.numbers([word for word, _ in roles])
@@ -131,29 +152,32 @@ class Vocabulary:
         self.entries["lemma"][words], self.entries["kind"][words] = tags, records.EMOTICON
         self.entries["role"][words] = records.PLAIN
         self.emoticons = build_prefix_index(self.clean(RawTexts.of(faces)).letters, words)
-        self.plain_emoji = first_tag + len(POLARITY_TAGS) - 1 if emoticons else -1
 
     def _add_abbreviations(self, abbreviations: list[list[str]]) -> None:
         spelt_out = [words.split() for _, words in abbreviations]
+        if not all(spelt_out):
+            raise ValueError("an abbreviation stands for nothing")
         ends = np.cumsum([len(words) for words in spelt_out], dtype=np.int64)
         words = self.numbers([word for words in spelt_out for word in words])
         self.expansions = np.insert(words, np.concatenate([[0], ends]), -1)
         starts = np.flatnonzero(self.expansions < 0)[:-1] + 1
         self.entries["expansion"][self.numbers([short for short, _ in abbreviations])] = starts
 
-    def _index_common_words(self, language: Language, steps: Steps) -> None:
+    def _index_common_words(self, letters: ndarray, language: Language, steps: Steps) -> None:
         """Hashtags and misspellings are matched to common and to listed words only."""
-        chosen = np.ones(len(self._plain.keys), bool)
+        chosen = np.ones(len(self._stand_ins), bool)
         chosen[_COMMON_WORDS : len(language.tags)] = False
         chosen |= self.entries["score"][: chosen.size] != 0
         chosen &= self._stand_ins == np.arange(chosen.size)
-        lengths = np.diff(self._plain.starts)
-        letters, words = self._plain.letters[np.repeat(chosen, lengths)], np.flatnonzero(chosen)
+        lengths = np.diff(np.flatnonzero(letters == 0), prepend=-1) - 1
+
+        def letters_of(words: ndarray) -> ndarray:
+            return letters[np.repeat(words, lengths + 1)]
+
         if steps.sound_alikes:
-            sounds = Spellings.of(respell_all(letters, self.phonetics))
-            self.sound_index = build_index(sounds.keys, words)
+            sounds = string_keys(respell_all(letters_of(chosen), self.phonetics))
+            self.sound_index = build_index(sounds, np.flatnonzero(chosen))
         if steps.hashtags:
-            self.common_words = build_prefix_index(letters, words)
-            # Initials and syllables would let any name be split.
-            scraps = (lengths <= 4) & (self.costs[: chosen.size] > 20 + 6 * lengths)
-            self.piece_costs = self.costs[: chosen.size] + _COST_OF_A_SCRAP * scraps
+            # The shorter a piece, the commoner it must be, or initials would split any name.
+            chosen &= self.costs[: chosen.size] <= 16 + 11 * lengths
+            self.common_words = build_prefix_index(letters_of(chosen), np.flatnonzero(chosen))
