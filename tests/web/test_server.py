@@ -157,3 +157,9 @@ def test_an_unforeseen_error_logs_no_text(caplog):
     assert anyio.run(endpoint, Request({"type": "http", "headers": headers})).status_code == 500
     assert "KeyError" in caplog.text
     assert "secreto" not in caplog.text
+
+
+@pytest.mark.parametrize(("cell", "guess"), [(b"positivo", "clase"), (b"turista", None)])
+def test_the_page_is_offered_only_labels_that_the_model_could_give(server, cell, guess):
+    rows = b"texto,clase\nhola," + cell
+    assert server.send("/files/columns?name=a.csv", rows).json["label"] == guess

@@ -75,4 +75,4 @@ def report(
         scratch.write_bytes(page)
     for column, error in found.doubts.items():
         print(printable(f"The column {column!r} was not used: {error}."), file=sys.stderr)
-    print(f"Wrote {printable(output)}. Texts: {found.codes.size:,}.", file=sys.stderr)
+    print(f"Wrote {printable(str(output))}. Texts: {found.codes.size:,}.", file=sys.stderr)

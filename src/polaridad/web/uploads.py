@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import IO, get_args
@@ -12,6 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from polaridad import tables
 from polaridad.errors import PolaridadError
+from polaridad.evaluation.outcomes import shared_levels
 from polaridad.models.model import Model
 from polaridad.tables.streams import extension_of
 from polaridad.web.dates import Order
@@ -59,7 +61,7 @@ class Upload:
             ],
             "text": names[0] if len(names) == 1 else tables.guess_column(names, tables.TEXT),
             "date": tables.guess_column(names, DATE),
-            "label": guess_labels(names),
+            "label": _comparable_labels(table, model),
         }
         return "json", json.dumps(found).encode()
 
@@ -101,6 +103,16 @@ class Upload:
 
         tables.write(map(label, tables.Reader(self.source, self.reading)), target)
         return extension, target.getvalue()
+
+
+def _comparable_labels(table: pa.Table, model: Model) -> str | None:
+    """A column called `clase` may hold seats, not labels that the model could give."""
+    if name := guess_labels(table.column_names):
+        cells = {cell.strip() for cell in tables.as_text(table[name]).drop_null().to_pylist()}
+        with suppress(PolaridadError):
+            shared_levels(cells - {""}, model.labels)
+            return name
+    return None
 
 
 def _free_prefix(taken: set[str]) -> str:
