@@ -9,8 +9,9 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.figures import show_summary
-from polaridad.cli.labelled import Folds, Json, Seed, printable, reading_options, sources_of
+from polaridad.cli.labelled import Folds, Json, Seed, reading_options, sources_of
 from polaridad.cli.targets import check_targets
+from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from polaridad.cli.labelled import printable
+from polaridad.cli.terminal import printable
 
 TITLES = {"accuracy": "accuracy", "macro_f1": "macro-F1", "tass_f1": "TASS F1"}
 _WIDEST_CONFUSION = 12
 
 
 def _columns(rows: Sequence[Sequence[object]]) -> str:
-    cells = [[printable(cell) for cell in row] for row in rows]
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [
         "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])

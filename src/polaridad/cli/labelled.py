@@ -46,8 +46,3 @@ def read_rows(inputs: list[Path] | None, reading: "ReadOptions") -> "Labelled":
     if rows.notice:
         print(rows.notice, file=sys.stderr)
     return rows
-
-
-def printable(name: object) -> str:
-    """A label or a file's name, unable to move the cursor or break the line."""
-    return "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in str(name))

@@ -63,7 +63,7 @@ def reproduce(
     folder.mkdir(parents=True, exist_ok=True)
     check_targets([*sources_of(inputs), test, qrel], [page, figures])
     if not (plots := bool(find_spec("matplotlib"))):
-        print("For plots too, install polaridad[plots] and run this again.", file=sys.stderr)
+        print("For plots too, install the extra `plots` and run this again.", file=sys.stderr)
 
     pending, total = study.pending(), len(study.runs())
     print(f"Models to train: {len(pending)} of {total}.", file=sys.stderr)

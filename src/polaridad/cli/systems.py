@@ -77,7 +77,7 @@ class Systems:
         folds = Folds(rows.texts, rows.labels, self._folds, levels, seed or 0)
         workers = Workers(len(rows.texts), self._folds * len(recipes), threads)
         with progress("Cross-validating") as advance, workers:
-            return folds.validate(recipes, workers, advance)
+            return list(folds.validate(recipes, workers, advance))
 
 
 def _answers(rows: Labelled, path: Path, run: dict[str, str]) -> list[str]:

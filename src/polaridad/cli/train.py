@@ -13,9 +13,10 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.figures import between
-from polaridad.cli.labelled import Seed, printable, read_rows, reading_options, sources_of
+from polaridad.cli.labelled import Seed, read_rows, reading_options, sources_of
 from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
+from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
@@ -69,8 +70,11 @@ def train(
 
     from polaridad.evaluation.outcomes import at_levels, shared_levels
     from polaridad.models import training
+    from polaridad.models.model import BUNDLED
     from polaridad.recipes import get_recipe
 
+    if str(output) in BUNDLED:
+        raise PolaridadError(f"--model {output} means a bundled model: call yours {output}.model")
     settings = get_recipe(recipe) if seed is None else get_recipe(recipe).replace(seed=seed)
     rows = read_rows(inputs, reading_options(context.params))
     labels = at_levels(rows.labels, shared_levels(rows.labels, wanted=levels))
@@ -147,7 +151,9 @@ def _account(search: "Tuning") -> str:
 
     changes = [_setting(*change) for change in search.changes().items()]
     gain = paired_test(search.after, search.before)["macro_f1"]
-    tried = f"Recipes tried: {search.tried}{'' if search.finished else ', until time ran out'}."
+    tried = (
+        f"Recipes tried: {search.tried}{'' if search.finished else ', until --minutes ran out'}."
+    )
     score = (
         f"On {search.after.gold.size:,} rows that the search never saw, macro-F1 is "
         f"{gain.first:.3f} (95% interval {between(intervals(search.after)['macro_f1'])})"

@@ -9,14 +9,13 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import BrokenExecutor
 from typing import NamedTuple
 
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
 from numpy import ndarray
 
-from polaridad.errors import PolaridadError
 from polaridad.recipes import Recipe
 from polaridad.text.batches import available_cores
 
@@ -81,15 +80,13 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(kill_workers=True)
 
-    def run(
-        self, trials: Sequence[Trial], seconds: float | None = None
-    ) -> Iterator[tuple[int, Answers]]:
-        """Each trial's place and answers, as it ends. Raises TimeoutError after `seconds`."""
+    def run(self, trials: Sequence[Trial], seconds: float | None = None) -> Iterator[Answers]:
+        """Each trial's answers, in order. Raises TimeoutError after `seconds`."""
+        deadline = None if seconds is None else time.monotonic() + seconds
         try:
-            places = {self._pool.submit(_answer, trial): at for at, trial in enumerate(trials)}
-            for future in as_completed(places, seconds):
-                yield places[future], future.result()
+            for future in [self._pool.submit(_answer, trial) for trial in trials]:
+                yield future.result(deadline and deadline - time.monotonic())
         except BrokenExecutor:
-            raise PolaridadError(
+            raise ChildProcessError(
                 "a training process was killed, probably for lack of memory: use fewer --threads"
             ) from None

@@ -99,23 +99,23 @@ class Tuning:
 
 
 def _climb(
-    start: Recipe, validate: Callable[[list[Recipe]], list[Outcomes]]
+    start: Recipe, validate: Callable[[list[Recipe]], Iterator[Outcomes]]
 ) -> Iterator[tuple[Recipe, int]]:
     """Change one thing at a time, yielding the best recipe so far and how many were tried."""
     (outcomes,) = validate([start])
     best, tried = start, {start}
-    for _ in range(_MOST_ROUNDS):
-        for change in _CHANGES:
-            yield best, len(tried)
-            rivals = [rival for rival in change(best) if rival not in tried]
-            results = validate(rivals) if rivals else []
-            tried.update(rivals)
-            gains = [paired_test(result, outcomes)["macro_f1"] for result in results]
-            margins = [gain.difference - _CONVINCING * gain.standard_error for gain in gains]
-            if max(margins, default=0) > 0:
-                winner = int(np.argmax(margins))
-                best, outcomes = rivals[winner], results[winner]
     yield best, len(tried)
+    for change in _CHANGES * _MOST_ROUNDS:
+        rivals = [rival for rival in change(best) if rival not in tried]
+        to_beat, lead = outcomes, 0.0
+        # A rival may find nothing to learn from, as the lexicon alone does in jargon.
+        with suppress(PolaridadError):
+            for rival, result in zip(rivals, validate(rivals), strict=True):
+                tried.add(rival)
+                gain = paired_test(result, to_beat)["macro_f1"]
+                if (margin := gain.difference - _CONVINCING * gain.standard_error) > lead:
+                    best, outcomes, lead = rival, result, margin
+                yield best, len(tried)
 
 
 def tune(
@@ -150,7 +150,7 @@ def tune(
     best, tried, finished = start, 0, False
     with Workers(len(texts), 4 * _FOLDS, threads) as workers, suppress(TimeoutError):
 
-        def validate(recipes: list[Recipe]) -> list[Outcomes]:
+        def validate(recipes: list[Recipe]) -> Iterator[Outcomes]:
             return search.validate(recipes, workers, report, (1 - spent()) * seconds)
 
         for progress in _climb(start, validate):
@@ -161,6 +161,6 @@ def tune(
     with Workers(len(texts), len(trials), threads) as workers:
         scored = [
             Outcomes.of(gold[held_out].tolist(), names, everything.levels, confidence)
-            for _, (names, confidence) in sorted(workers.run(trials))
+            for names, confidence in workers.run(trials)
         ]
     return Tuning(start, best, tried, finished, scored[0], scored[-1])

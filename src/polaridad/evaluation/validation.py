@@ -1,6 +1,6 @@
 """Cross-validation: every row is labelled by a model that was trained without it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy import ndarray
@@ -50,25 +50,22 @@ class Folds:
         workers: Workers,
         advance: Advance | None = None,
         seconds: float | None = None,
-    ) -> list[Outcomes]:
-        """Each recipe's outcomes on all the rows. Raises TimeoutError after `seconds`."""
+    ) -> Iterator[Outcomes]:
+        """Each recipe's outcomes on all the rows, in order. Raises TimeoutError after `seconds`."""
         labels = np.array(self.labels, object)
-        splits = [
-            Trial.holding_out(self.fold_of == fold, recipes[0], self.texts, labels)
+        trials = [
+            Trial.holding_out(self.fold_of == fold, recipe, self.texts, labels)
+            for recipe in recipes
             for fold in range(self.count)
         ]
-        trials = [split._replace(recipe=recipe) for recipe in recipes for split in splits]
-        predicted = np.empty((len(recipes), labels.size), object)
-        confidence = np.empty(predicted.shape)
-        for done, (place, answers) in enumerate(workers.run(trials, seconds), 1):
-            cells = place // self.count, self.fold_of == place % self.count
-            predicted[cells], confidence[cells] = answers
+        predicted, confidence = np.empty(labels.size, object), np.empty(labels.size)
+        for place, answers in enumerate(workers.run(trials, seconds)):
+            fold = place % self.count
+            predicted[self.fold_of == fold], confidence[self.fold_of == fold] = answers
             if advance:
-                advance(len(answers.labels), done / len(trials))
-        return [
-            Outcomes.of(self.labels, names.tolist(), self.levels, own)
-            for names, own in zip(predicted, confidence, strict=True)
-        ]
+                advance(len(answers.labels), (place + 1) / len(trials))
+            if fold == self.count - 1:
+                yield Outcomes.of(self.labels, predicted.tolist(), self.levels, confidence.copy())
 
 
 def cross_validate(
@@ -84,4 +81,4 @@ def cross_validate(
     """Stratified cross-validation. With `levels`, labels are merged before training."""
     rows = Folds(texts, [str(label) for label in labels], folds, levels, seed)
     with Workers(len(rows.labels), folds, threads) as workers:
-        return rows.validate([get_recipe(recipe)], workers, advance)[0]
+        return next(rows.validate([get_recipe(recipe)], workers, advance))

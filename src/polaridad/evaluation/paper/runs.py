@@ -113,10 +113,10 @@ class Study:
     def complete(self, runs: list[Run], threads: int | None, advance: Advance) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with Workers(self.rows, len(runs), threads) as workers:
-            for done, (place, answers) in enumerate(workers.run([*map(self._trial, runs)]), 1):
+            for place, answers in enumerate(workers.run([*map(self._trial, runs)])):
                 with replacing(self._path(runs[place])) as scratch:
                     scratch.write_text("\n".join(answers.labels) + "\n", encoding="utf-8")
-                advance(len(answers.labels), done / len(runs))
+                advance(len(answers.labels), (place + 1) / len(runs))
 
     def outcomes(
         self, recipe: Recipe, folds: Iterable[int], levels: int = 6, trained_at: int | None = None
