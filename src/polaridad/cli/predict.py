@@ -15,18 +15,19 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.progress import progress
+from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
     from polaridad.tables import Batch
 
 _COLOURS = {"P+": "bright_blue", "P": "blue", "N": "red", "N+": "bright_red"}
-# Control characters, and the marks that reverse the direction of what follows.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def predict(
-    texts: Annotated[list[str] | None, typer.Argument(help="Texts to label.")] = None,
+    texts: Annotated[
+        list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts to label.")
+    ] = None,
     inputs: options.Inputs = None,
     output: Annotated[
         Path | None,
@@ -149,10 +150,10 @@ def _show(batches: Iterable["Batch"], labels: tuple[str, ...]) -> None:
         for text, label, *values in zip(batch.texts.to_pylist(), polarities, *figures, strict=True):
             cells = [" " * len(titles)]
             if label is not None:
-                name = typer.style(_UNPRINTABLE.sub(" ", label).ljust(width), _COLOURS.get(label))
+                name = typer.style(printable(label).ljust(width), _COLOURS.get(label))
                 cells = [name, *map(format, values, ["10.0%", "+.2f"])]
             shown = text or ""
             shown = shown if len(shown) <= room else shown[: room - 1] + "…"
-            lines.append("  ".join([*cells, _UNPRINTABLE.sub(" ", shown)]))
+            lines.append("  ".join([*cells, printable(shown)]))
         if lines:
             typer.echo("\n".join(lines), color=coloured)

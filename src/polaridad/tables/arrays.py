@@ -68,6 +68,9 @@ def column_of(values: Sequence[Any]) -> pa.Array:
     elif kinds != {int, float} and (len(kinds) > 1 or kinds & {str, list, dict}):
         return strings([spell(value) for value in values])
     try:
+        if kinds in ({int}, {float}):
+            filled = np.array([0 if value is None else value for value in values], kinds.pop())
+            return numbers(filled, np.array([value is not None for value in values]))
         return pa.array(values)
     except (OverflowError, pa.ArrowInvalid):
         return strings([spell(value) for value in values])

@@ -52,8 +52,9 @@ class Batch:
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> "Batch":
-        """A batch with one column, `text`."""
-        column = strings(texts)
+        """A batch of command-line arguments, whose UTF-8 Python leaves undecoded in a C locale."""
+        typed = (text.encode(errors="surrogateescape") for text in texts)
+        column = strings([text.decode(errors="replace") for text in typed])
         return cls.of(pa.table({"text": column}), texts=column, uniform=True)
 
     @cached_property

@@ -6,7 +6,7 @@ in silence, and it knows no line numbers, so other chunks go through `Dialect.ro
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
-from polaridad.tables.arrays import any_match, strings
+from polaridad.tables.arrays import any_match, literal, strings
 from polaridad.tables.batch import Batch, Style
 from polaridad.tables.headers import (
     MAX_COLUMNS,
@@ -34,6 +34,7 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # for files of one column, whose commas belong to the texts
 _OPEN = r' *"((?:[^"]++|"")*+)'
 _QUOTED = _OPEN + '" *'
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _NEVER = "(?!)()"
 _LONGEST_QUOTE = 5 * MAX_TEXT_LENGTH  # bytes; an opening quote this far from its end is stray
 
@@ -51,16 +52,21 @@ class Dialect:
     delimiter: str
     quotes: bool = True
 
+    @property
+    def mark(self) -> str:
+        """The delimiter, as both Python's patterns and Arrow's (RE2) spell it."""
+        return rf"\x{ord(self.delimiter):02x}"
+
     def _reading(self, quoted: str) -> re.Pattern[str]:
         """Matches a cell and what ends it. Groups: quoted text, bare text, delimiter."""
-        mark = re.escape(self.delimiter)
+        mark = self.mark
         quoted = quoted if self.quotes else _NEVER
         return re.compile(rf"(?:{quoted}|([^{mark}\r\n]*+))(?:({mark})|\r*\n|\r|\Z)")
 
     @cached_property
     def standard(self) -> str:
         """An RE2 pattern for the chunks that Arrow reads as `rows` does."""
-        mark = re.escape(self.delimiter).replace("\\\t", "\t")
+        mark = self.mark
         cell = rf'"(?:[^"]|"")*"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
         return rf"\A(?:(?:{cell})[{mark}\r\n])*\z"
 
@@ -69,31 +75,34 @@ class Dialect:
 
         Unless the text is `final`, they stop before a quote that later text may close.
         """
-        mark, most = re.escape(self.delimiter), (width or MAX_COLUMNS) + 100
-        standard, literal = self._reading(_QUOTED), self._reading(_NEVER)
+        mark, most = self.mark, (width or MAX_COLUMNS) + 100
+        standard, unquoted = self._reading(_QUOTED), self._reading(_NEVER)
         undoubled = self._reading(rf'"([^\n]*?)"(?={mark}[^ ]|{mark}?[\r\n])')
         unclosed = re.compile(rf"(?>(?!{_OPEN}\Z)(?:{_QUOTED}|[^{mark}\r\n]*){mark})*{_OPEN}\Z")
-        start = 0
+        plain, start = re.compile(r'([^"\r\n]*+)\r*\n'), 0
         while start < len(text):
+            if line := plain.match(text, start):
+                yield Record(line[1].split(self.delimiter), start, line.end())
+                start = line.end()
+                continue
             if self.quotes and not final and unclosed.match(text, start):
                 return
             record = _record(standard, text, start, most)
             if width and len(record.cells) != width:
                 # Two stray quotes may have joined rows, but within a line quotes are in earnest.
                 joined = "\n" in text[start : record.end].rstrip()
-                readings = [undoubled, literal] if joined else [undoubled]
+                readings = [undoubled, unquoted] if joined else [undoubled]
                 others = (_record(reading, text, start, most) for reading in readings)
                 record = next((other for other in others if len(other.cells) == width), record)
             yield record
             start = record.end
 
-    def may_be_rows(self, lines: Sequence[str], width: int) -> bool:
-        """Whether each line of what quotes made one row would also pass for a row by itself."""
-        mark = self.delimiter
-        return len(lines) > 1 < width and all(
-            len(cells) == width and (mark == "\t" or cells[0].isdigit())
-            for cells in (line.split(mark) for line in lines)
-        )
+    def joined_rows(self, width: int) -> str:
+        """A pattern for what quotes made one row, though each line would pass for a row too."""
+        cell = rf"[^{self.mark}\n]*"
+        first = cell if self.delimiter == "\t" else r"\d+"
+        line = first + (self.mark + cell) * (width - 1)
+        return rf"^{line}(?:\n{line})+$"
 
 
 def _record(reading: re.Pattern[str], text: str, start: int, most: int) -> Record:
@@ -195,6 +204,11 @@ class _Parser:
     dialect: Dialect
     names: list[str]
 
+    @cached_property
+    def _joined_rows(self) -> str | None:
+        doubtful = self.source.options.quotes is None and len(self.names) > 1
+        return self.dialect.joined_rows(len(self.names)) if doubtful else None
+
     def tables(self, chunks: Iterator[tuple[int, bytes]]) -> Iterator[pa.Table]:
         rest = b""  # the start of a row whose quoted cell goes on in the next chunk
         for first, chunk in chunks:
@@ -240,9 +254,9 @@ class _Parser:
             )
         except pa.ArrowInvalid:
             return None
-        if quoted and len(table) < data.count(b"\n") and not single:
-            joined = "\t" if delimiter == "\t" else rf"\n\d+{re.escape(delimiter)}"
-            if any(any_match(column, joined) for column in table.columns):
+        if quoted and self._joined_rows and len(table) < data.count(b"\n"):
+            lines = pc.binary_join_element_wise(*table.columns, literal(delimiter))
+            if any_match(lines, self._joined_rows):
                 return None
         return table if single else _without_blank_rows(table)
 
@@ -259,15 +273,16 @@ class _Parser:
 
     def _is_row(self, cells: list[str], raw: str, line: int) -> bool:
         """Blank records are passed over, and malformed ones rejected."""
-        width, dialect = len(self.names), self.dialect
+        width = len(self.names)
         if width > 1 and is_blank(cells):
             return False
-        if re.search("[\udc80-\udcff]", raw):
+        if _UNDECODED.search(raw):
             problem = BAD_BYTES
             raw = raw.encode(errors="surrogateescape").decode(errors="backslashreplace")
         elif len(cells) < width or not is_blank(cells[width:]):
-            problem = f"the table has {width} columns, but this row has {len(cells)}; mend it"
-        elif self.source.options.quotes is None and dialect.may_be_rows(raw.split("\n"), width):
+            amount = "fewer" if len(cells) < width else "more"
+            problem = f"the table has {width} columns, but this row has {amount}; mend it"
+        elif "\n" in raw and self._joined_rows and re.match(self._joined_rows, raw):
             raise PolaridadError(
                 f"the quote in line {line} may open a text of several lines or be a stray one; "
                 "say --quotes or --no-quotes"

@@ -28,7 +28,7 @@ class Header:
 
 
 def is_blank(row: Row) -> bool:
-    return not any(cell.strip() for cell in row)
+    return not "".join(row).strip()
 
 
 def _filled(row: Row) -> int:

@@ -15,7 +15,7 @@ import pyarrow.json
 
 from polaridad.errors import PolaridadError
 from polaridad.tables import posts
-from polaridad.tables.arrays import flat, strings
+from polaridad.tables.arrays import any_match, flat, strings
 from polaridad.tables.batch import ROWS, Batch, columns_of
 from polaridad.tables.columns import TEXT, candidates, find_column, plain, text_names
 from polaridad.tables.streams import BLOCK_BYTES, Input, check_row_size
@@ -136,8 +136,6 @@ def _problem(error: Exception) -> str:
 
 def _plain_lines(chunk: bytes, column: str) -> Batch | None:
     """Arrow picks out the texts alone, unless some line needs a closer look."""
-    if any(mark in chunk for mark in posts.MARKS):
-        return None
     try:
         lines = pc.split_pattern(strings([chunk.decode().strip()]), "\n").flatten()
         texts = pyarrow.json.read_json(
@@ -148,6 +146,8 @@ def _plain_lines(chunk: bytes, column: str) -> Batch | None:
             ),
         )[column]
     except ValueError:
+        return None
+    if any_match(lines, posts.MARKS):
         return None
     lines = pc.ascii_trim_whitespace(lines)
     whole = pc.all(pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))).as_py()

@@ -31,7 +31,7 @@ def _csv_cells(column: pa.Array, style: Style, verbatim: bool) -> pa.Array:
         risky = pc.and_not(risky, pc.match_substring_regex(cells, _NUMBER))
         cells = pc.if_else(risky, concatenate("'", cells), cells)
     # A spreadsheet set to another delimiter would start a new cell, maybe a formula, at that one.
-    special = rf'["\r\n{re.escape(style.delimiter)}]|[,;\t] *[=+\-@]'.replace("\\\t", "\t")
+    special = rf'["\r\n\x{ord(style.delimiter):02x}]|[,;\t] *[=+\-@]'
     if pc.any(quoted := pc.match_substring_regex(cells, special)).as_py():
         escaped = pc.replace_substring(cells, '"', '""')
         cells = pc.if_else(quoted, concatenate('"', escaped, '"'), cells)

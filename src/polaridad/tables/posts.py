@@ -7,17 +7,10 @@ from polaridad.tables.columns import FULL_TEXTS, TEXT, candidates
 
 Record = dict[str, Any]
 
-MARKS = (
-    b'"retweeted',
-    b'_tweet"',
-    b'"full_text"',
-    b'"data"',
-    b'"statuses"',
-    b'"tweet"',
-    b'"result_count"',
-)
-"""JSON without any of these needs nothing from this module."""
+MARKS = r'"(?:retweeted|\w*tweet"|full_text"|data"|statuses"|result_count")'
+"""JSON that does not match this needs nothing from this module."""
 _ENVELOPES = frozenset(["data", "statuses", "tweet", "meta"])
+_STARTS = {path: path.partition(".")[0] for path in FULL_TEXTS}
 
 
 def dig(record: Any, path: str) -> Any:
@@ -74,5 +67,7 @@ def text_of(record: Record, column: str, included: dict[str, Record]) -> str | N
         original = included.get(str(reference.get("id")), reference)
         if reference.get("type") == "retweeted" and "text" in original:
             record = original
-    present = (dig(record, path) for path in FULL_TEXTS)
+    present = (
+        dig(record, path) for path, key in _STARTS.items() if key in record or path in record
+    )
     return spell(next((text for text in present if text is not None), None))

@@ -19,7 +19,7 @@ from polaridad.tables.options import ReadOptions
 
 Source = str | os.PathLike[str] | IO[bytes]
 
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 20
 MAX_ROW_BYTES = 128 << 20
 MAX_EXPANSION = 200
 """How many times its own size an archive may unpack to, once past `FREE_EXPANSION` bytes."""
