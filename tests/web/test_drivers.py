@@ -1,3 +1,4 @@
+from polaridad.models.explanation import Explanation, Part
 from polaridad.web import drivers as module
 from polaridad.web.drivers import drivers
 
@@ -37,3 +38,9 @@ def test_labels_that_are_not_polarities(surveyed, topics):
     parcels, bills = drivers(surveyed({"texto": texts}, topics))
     assert parcels.words[0] == ("paquete", 2)
     assert "factura" in dict(bills.words)
+
+
+def test_weights_by_word_are_gathered_into_phrases():
+    words = [Part(0, 2, "No", -0.5), Part(3, 5, "me", 0.0), Part(6, 12, "gusta!", -0.25)]
+    explanation = Explanation("No me gusta!", "N", 0.9, -0.5, 0.0, words, additive=False)
+    assert module._reasons(module._in_phrases(explanation), -1) == {"no me gusta": 0.75}

@@ -44,7 +44,7 @@ def trend_chart(trend: Trend, colours: list[str], say: Wording, inches: float) -
         for side, colour, marker in zip(trend.sides, colours, _MARKERS, strict=False):
             lines.fill_between(periods, side.low, side.high, color=colour, alpha=0.12, linewidth=0)
             lines.plot(periods, side.value, color=colour, marker=marker, ms=size, clip_on=False)
-        lines.set_ylim(0, min(1, lines.get_ylim()[1]))
+        lines.set_ylim(0, min(1, 1.1 * lines.get_ylim()[1]))
         lines.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
         lines.yaxis.set_major_formatter(lambda value, _: say.percent(value))
         lines.tick_params(bottom=False)

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from polaridad.models.explanation import Explanation
+from polaridad.models.model import load
 from polaridad.recipes import Steps
 from polaridad.text import records
 from polaridad.text.characters import RawTexts
@@ -24,7 +26,6 @@ _TWEET = 100
 _REASONS, _MINOR = 3, 0.3
 _HASHTAG = re.compile(r"(?<![\w&/])#(?!\d+\b)\w{1,60}\b")
 _HAS_WORD = re.compile(r"\w\w")
-_EDGES = " .,;:!¡?¿…\"'«»“”()"
 _STEPS = Steps(
     tagging=False,
     phonetics=False,
@@ -63,35 +64,50 @@ def _commonest_reasons(survey: Survey, side: Side) -> tuple[int, list[tuple[str,
     reasons = []
     for row in rows:
         text = excerpt(survey.texts[row].as_py(), _LONGEST_TEXT)
-        reasons.append(_reasons(survey.model.explain(text), sign))
+        reasons.append(_reasons(_in_phrases(survey.model.explain(text)), sign))
         budget -= max(len(text), _TWEET) * (1 if additive else np.clip(len(text) / _TWEET, 1, 4))
         if budget <= 0:
             break
     distinct = sorted({phrase for phrases in reasons for phrase in phrases})
     terms = _terms(distinct, survey.model.parameters.language)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for phrases in reasons:
-        for term, phrase in {terms[p]: p for p in phrases if p in terms}.items():
+    force: dict[str, float] = defaultdict(float)
+    for weights in reasons:
+        for term, phrase in {terms[p]: p for p in weights if p in terms}.items():
             spellings[term][phrase] += 1
-    commonest = sorted(spellings.values(), key=Counter.total, reverse=True)
-    return len(reasons), [(forms.most_common(1)[0][0], forms.total()) for forms in commonest]
+            force[term] += weights[phrase]
+    ranked = sorted(spellings, key=lambda term: (-spellings[term].total(), -force[term]))
+    return len(reasons), [(spellings[t].most_common(1)[0][0], spellings[t].total()) for t in ranked]
 
 
-def _reasons(explanation: Explanation, sign: int) -> list[str]:
-    """The few parts that pushed hardest. Hashtags are left to their own list."""
+def _in_phrases(explanation: Explanation) -> Explanation:
+    """Word by word, `no me gusta` would put `gusta` among the complaints."""
+    if explanation.additive or not (phrases := load("fast").explain(explanation.text).parts):
+        return explanation
+    starts, ends = np.array([phrase[:2] for phrase in phrases]).T
+    weights = np.zeros(len(phrases))
+    for word in explanation.parts:
+        overlaps = np.minimum(ends, word.end) - np.maximum(starts, word.start)
+        weights[overlaps.argmax()] += word.weight * (overlaps.max() > 0)
+    parts = [phrase._replace(weight=w) for phrase, w in zip(phrases, weights, strict=True)]
+    return replace(explanation, parts=parts)
+
+
+def _reasons(explanation: Explanation, sign: int) -> dict[str, float]:
+    """The few parts that pushed hardest, and how hard. Hashtags are left to their own list."""
     parts = sorted(explanation.parts, key=lambda part: -sign * part.weight)[:_REASONS]
-    return [
-        _spelling(part.text)
+    return {
+        _spelling(part.text): sign * part.weight
         for part in parts
         if sign * part.weight > max(_MINOR * sign * parts[0].weight, 0)
         and len(part.text) <= _LONGEST_PHRASE
         and not re.search(r"[#@]|://", explanation.text[max(part.start - 1, 0) : part.end])
-    ]
+    }
 
 
 def _spelling(phrase: str) -> str:
-    """Words lose their case and the punctuation around them; emoticons need both."""
-    return " ".join(phrase.lower().split()).strip(_EDGES) if _HAS_WORD.search(phrase) else phrase
+    """Words lose their case; emoticons need it."""
+    return " ".join(phrase.lower().split()) if _HAS_WORD.search(phrase) else phrase
 
 
 def _terms(phrases: list[str], language: Language) -> dict[str, str]:

@@ -163,4 +163,8 @@ def _add(result: Survey, role: Role, cells: pa.Array, order: Order | None) -> No
         result.dates = dates
     elif gold := cells.filter(filled).to_pylist():
         given = np.array(result.labels, object)[result.codes[np.asarray(filled)]].tolist()
-        result.outcomes = Outcomes.of(gold, given, shared_levels(gold, result.labels))
+        try:
+            levels = shared_levels(gold, result.labels)
+        except PolaridadError as error:
+            raise Problem("other_labels", english=str(error)) from None
+        result.outcomes = Outcomes.of(gold, given, levels)

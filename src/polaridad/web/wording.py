@@ -68,7 +68,6 @@ def preferred_language(accepted: str) -> str:
 class Problem(PolaridadError):
     """An error that a page can tell in its reader's language."""
 
-    def __init__(self, key: str, **values: str) -> None:
+    def __init__(self, key: str, english: str = "", **values: str) -> None:
         self.key, self.values = key, {name: repr(value) for name, value in values.items()}
-        english = Wording("en")
-        super().__init__(f"{english.problem(self)}; {_PHRASES['advice'][key]}")
+        super().__init__(english or f"{Wording('en').problem(self)}; {_PHRASES['advice'][key]}")
