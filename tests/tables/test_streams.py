@@ -13,7 +13,7 @@ def test_the_first_accent_may_come_late(read, small_blocks, encoding, count):
     assert read("a.txt", "\n".join(texts).encode(encoding))[1] == texts
 
 
-@pytest.mark.parametrize("text", ["é\0", "😍😍😍", "ñ", "𝐡𝐨𝐥𝐚", "Ã¡", "«»…"])
+@pytest.mark.parametrize("text", ["é" * 300, "😍" * 300, "é\0", "😍😍😍", "ñ", "𝐡𝐨𝐥𝐚", "Ã¡", "«»…"])
 def test_utf8_is_never_taken_for_something_else(read, text):
     assert read("a.txt", f"dice {text}\n")[1] == [f"dice {text}"]
 

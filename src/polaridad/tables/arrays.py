@@ -69,7 +69,7 @@ def column_of(values: Sequence[Any]) -> pa.Array:
         return strings([spell(value) for value in values])
     try:
         if kinds in ({int}, {float}):
-            filled = np.array([0 if value is None else value for value in values], kinds.pop())
+            filled: Any = np.array([0 if value is None else value for value in values], *kinds)
             return numbers(filled, np.array([value is not None for value in values]))
         return pa.array(values)
     except (OverflowError, pa.ArrowInvalid):

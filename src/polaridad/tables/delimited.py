@@ -179,9 +179,8 @@ def _style(source: Input, dialect: Dialect, sample: str, preamble: str, header: 
 
 def read_delimited(source: Input, usual: str = ",") -> Iterator[Batch]:
     """Every cell is read as text, so that it comes out as it went in."""
-    options, chunks = source.options, source.chunks()
-    line, chunk = next(chunks, (1, b""))
-    text = chunk.decode(errors="surrogateescape")
+    options, chunks = source.options, (chunk for _, chunk in source.chunks())
+    text = next(chunks, b"").decode(errors="surrogateescape")
     declared = re.match(r'"?sep=(.)"?[,;]*\r?\n', text)
     sample = text[declared.end() :] if declared else text
     delimiter = options.delimiter or (declared and declared[1])
@@ -191,10 +190,10 @@ def read_delimited(source: Input, usual: str = ",") -> Iterator[Batch]:
     records = _sample(sample, dialect)
     header = find_header([record.cells for record in records], options)
     rest = sample[records[header.first_row - 1].end :] if header.first_row else sample
-    line += text.count("\n") - rest.count("\n")
+    line = 1 + text.count("\n") - rest.count("\n")
     style = _style(source, dialect, sample[: 1 << 16], declared[0] if declared else "", header)
-    parser = _Parser(source, dialect, header.names)
-    for table in parser.tables(chain([(line, rest.encode(errors="surrogateescape"))], chunks)):
+    body = chain([rest.encode(errors="surrogateescape")], chunks)
+    for table in _Parser(source, dialect, header.names).tables(line, body):
         yield Batch.of(table, style=style, uniform=True)
 
 
@@ -209,15 +208,15 @@ class _Parser:
         doubtful = self.source.options.quotes is None and len(self.names) > 1
         return self.dialect.joined_rows(len(self.names)) if doubtful else None
 
-    def tables(self, chunks: Iterator[tuple[int, bytes]]) -> Iterator[pa.Table]:
+    def tables(self, line: int, chunks: Iterator[bytes]) -> Iterator[pa.Table]:
         rest = b""  # the start of a row whose quoted cell goes on in the next chunk
-        for first, chunk in chunks:
-            line, data = first - rest.count(b"\n"), rest + chunk
+        for chunk in chunks:
+            data = rest + chunk
             end = self._last_row_end(data)
             table = self._standard(data[:end]) if end else None
             if table is None:
                 table, end = self._tolerant(line, data, final=len(rest) > _LONGEST_QUOTE)
-            rest, line = data[end:], line + data.count(b"\n", 0, end) if end < len(data) else 0
+            rest, line = data[end:], line + data.count(b"\n", 0, end)
             yield table
         if rest:
             yield self._tolerant(line, rest, final=True)[0]

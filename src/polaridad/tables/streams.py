@@ -27,8 +27,8 @@ FREE_EXPANSION = 256 << 20
 
 BAD_BYTES = "these bytes do not fit the file's encoding; name the right one with --encoding"
 
-# What tells encodings apart: a byte-order mark, or else the first line that is not ASCII.
-_TELLING = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|[\x80-\xff][^\r\n]*")
+# What tells encodings apart: a byte-order mark, or else whole letters from where ASCII ends.
+_TELLING = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|[\x80-\xff].{0,200}[\x80-\xbf]{0,3}")
 
 
 def in_memory(name: str, data: bytes = b"") -> io.BytesIO:
@@ -112,7 +112,7 @@ class Input:
         block, decoder = self.start, None
         while block:
             if self.encoding is None and not block.isascii():
-                block += b"" if block[-1] < 0x80 else self._file.readline(BLOCK_BYTES)
+                block += b"" if block[-1] < 0x80 else self._file.readline(256)  # a cut letter
                 self.encoding = _detect_encoding(block)
             if (codec := codecs.lookup(self.encoding or "utf-8").name).startswith("utf-8"):
                 yield block
