@@ -24,8 +24,14 @@ def test_a_bad_byte_is_named_by_its_line(read, name):
         read(name, "texto\nmás\n".encode() + b"caf\xe9\n")
 
 
-def test_other_encodings_by_name(read):
-    assert read("a.txt", "año más".encode("mac-roman"), encoding="mac-roman")[1] == ["año más"]
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+def test_older_encodings_are_asked_about(read, encoding):
+    with pytest.raises(PolaridadError, match=encoding):
+        read("a.txt", "pésimo".encode(encoding))
+    assert read("a.txt", "pésimo".encode(encoding), encoding=encoding)[1] == ["pésimo"]
+
+
+def test_encodings_that_cannot_be_used(read):
     with pytest.raises(PolaridadError, match="--encoding utf-16le"):
         read("a.txt", "hola".encode("utf-16le"))
     with pytest.raises(PolaridadError, match="no encoding"):

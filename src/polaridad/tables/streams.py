@@ -176,9 +176,17 @@ def _detect_encoding(block: bytes) -> str:
     fitting = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99)
     # Windows-1252 fits almost any bytes, and UTF-8 hardly ever by chance.
     match = max(fitting, key=lambda match: match.encoding != "cp1252", default=None)
-    if match is None:
-        raise PolaridadError("its encoding is not UTF-8, UTF-16 or Windows-1252; use --encoding")
+    if match is None or (match.encoding == "cp1252" and _is_garbled(block)):
+        raise PolaridadError(
+            "its encoding is unclear; say --encoding cp1252 (Windows), mac-roman or cp850 (MS-DOS)"
+        )
     return "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding
+
+
+def _is_garbled(block: bytes) -> bool:
+    """Whether Windows-1252 would give signs inside words (`m‡s`, `a¤o`) and not one accent."""
+    signs = re.search(rb"[A-Za-z][\x82\x87\x8e\x96\x97\x9c\xa2\xa4][a-z]", block)
+    return bool(signs) and not re.search("[áéíóúñ]".encode("cp1252"), block)
 
 
 def _is_ready(pipe: IO[bytes]) -> bool:
