@@ -105,9 +105,7 @@ def compare_training(data: Path) -> None:
     trainers = partial(polaridad.train, texts, labels), partial(peers.train_b4msa, texts, labels)
     ours, theirs = zip(*([seconds(train) for train in trainers] for _ in range(3)), strict=True)
     ours, theirs = statistics.median(ours), statistics.median(theirs)
-    print(
-        f"\ntraining on {len(rows):,} tweets: fast {ours:.2f} s, b4msa {theirs:.2f} s, {theirs / ours:.1f}x"
-    )
+    print(f"\ntraining: fast {ours:.2f} s, b4msa {theirs:.2f} s, {theirs / ours:.1f}x")
 
 
 def main() -> None:
@@ -130,9 +128,7 @@ def main() -> None:
                 for name, tool in tools.items():
                     speeds[name].setdefault(kind, []).append(texts_a_second(tool, texts))
 
-    print(
-        f"| tool | macro-F1, {arguments.corpus} | tweets a second | reviews a second |\n|---|--:|--:|--:|"
-    )
+    print("| tool | macro-F1 | tweets a second | reviews a second |\n|---|--:|--:|--:|")
     for name, by_kind in speeds.items():
         rates = (f"{statistics.median(rates):,.0f}" for rates in by_kind.values())
         print("|", " | ".join([name, scores[name], *rates]), "|")

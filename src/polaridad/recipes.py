@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
 
-_ACCEPTED: dict[Any, Any] = {float: int | float, tuple: tuple}
+_ACCEPTED: dict[str, Any] = {"float": int | float, "tuple": tuple}
 
 
 class _Checked:
@@ -23,7 +23,7 @@ class _Checked:
                 if value not in get_args(kind):
                     choices = ", ".join(map(repr, get_args(kind)))
                     raise PolaridadError(f"{name} must be one of {choices}, not {value!r}")
-            elif not isinstance(value, _ACCEPTED.get(get_origin(kind) or kind, kind)):
+            elif not isinstance(value, _ACCEPTED.get(kind.__name__) or kind):
                 raise PolaridadError(f"{name} must be of type {kind.__name__}, not {value!r}")
 
 
@@ -45,6 +45,7 @@ class Steps(_Checked):
     abbreviations: bool = False
     sound_alikes: bool = False
     mask_names: bool = False
+    merge_genders: bool = False
     lexicon: bool = False
     discourse: bool = False
 
@@ -132,6 +133,7 @@ FAST = Recipe(
         abbreviations=True,
         sound_alikes=True,
         mask_names=True,
+        merge_genders=True,
         lexicon=True,
         discourse=True,
     ),

@@ -14,7 +14,12 @@ from polaridad.text.language import spanish
 from polaridad.text.normalizer import get_normalizer
 
 NOTHING = PAPER.replace(**dict.fromkeys(Steps.__annotations__, False))
-NEEDS = {"lemmas": ["tagging", "spelling"], "content_filter": ["tagging"], "negation": ["tagging"]}
+NEEDS = {
+    "merge_genders": ["lemmas"],
+    "lemmas": ["tagging", "spelling"],
+    "content_filter": ["tagging"],
+    "negation": ["tagging"],
+}
 CASES = [
     (path.stem, *line.split("\t"))
     for path in sorted(Path(__file__).with_name("cases").glob("*.tsv"))

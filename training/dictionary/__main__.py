@@ -14,10 +14,22 @@ from polaridad.text.normalizer import Normalizer
 from polaridad.text.tagging import tag_in_context
 from training import corpus
 from training.dictionary.tagger import train_tagger
-from training.dictionary.treebanks import read_conllu, read_xlime
+from training.dictionary.treebanks import Sentence, read_conllu, read_xlime, tokens_with_tags
 from training.dictionary.words import collect_words
 
 _SURE_COUNT, _SURE_SHARE = 30, 0.995
+
+
+def with_function_words(language: Language, tagged: list[Sentence]) -> Language:
+    tokens, _, gold = tokens_with_tags(tagged, Normalizer(language, Steps(lemmas=False)))
+    size = len(language.tags)
+    known = (tokens["word"] >= 0) & (tokens["word"] < size)
+    closed = known & (gold > records.ADVERB) & (gold < records.OTHER)
+    seen, seen_closed = (
+        np.bincount(tokens["word"][rows], minlength=size) for rows in (known, closed)
+    )
+    flags = records.FUNCTION_WORD * (seen_closed >= np.maximum(2, seen / 20))
+    return dataclasses.replace(language, profiles=language.profiles | flags.astype(np.uint16))
 
 
 def with_usual_tags(language: Language, tweets: list[str]) -> Language:
@@ -40,7 +52,7 @@ def with_usual_tags(language: Language, tweets: list[str]) -> Language:
     # `me` and `se` say more than `yo` and `él` would.
     pronouns = np.flatnonzero(tags == records.PRONOUN)
     lemmas[pronouns, -1] = pronouns
-    profiles = language.profiles | (records.ONE_TAG * sure).astype(np.uint8)
+    profiles = language.profiles | (records.ONE_TAG * sure).astype(np.uint16)
     return dataclasses.replace(
         language, tags=tags.astype(np.uint8), lemmas=lemmas, profiles=profiles
     )
@@ -52,6 +64,7 @@ def main(data: Path) -> None:
     language = collect_words(treebank, tweets)
     # The treebank counts twice: its tags are more consistent than the tweets'.
     tagged = 2 * treebank + read_xlime(data / "raw/xlime/spanish_pos.txt")
+    language = with_function_words(language, tagged)
     tagger = train_tagger(tagged, Normalizer(language, Steps()))
     language = with_usual_tags(dataclasses.replace(language, tagger=tagger), tweets)
     tables = {name: table for name, table in vars(language).items() if name != "rules"}

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from polaridad.text.normalizer import Normalizer
-from polaridad.text.records import END_OF_TEXT, WORD
+from polaridad.text.records import END_OF_TEXT, FUNCTION_WORD, INTERJECTION, WORD
 from polaridad.text.tagging import FEATURE_COUNT, TAG_COUNT, WEIGHT_ROWS, best_tag, context_rows
 from training.dictionary.treebanks import Sentence, tokens_with_tags
 
@@ -33,10 +33,12 @@ def _train(
                 if tokens[at]["kind"] != WORD:
                     continue
                 context_rows(tokens, at, letters, entries, rows)
-                tokens[at]["tag"] = best_tag(weights, rows)
+                profile = entries[tokens[at]["word"]]["profile"]
+                tokens[at]["tag"] = best_tag(weights, rows, profile)
                 shown = rows[_FEATURES_OF_IDENTITY * (np.random.random() < _HIDDEN_SHARE) :]
-                guess = best_tag(weights, shown)
-                if 0 <= gold[at] < TAG_COUNT and guess != gold[at]:
+                guess = best_tag(weights, shown, profile)
+                possible = profile & FUNCTION_WORD or gold[at] <= INTERJECTION
+                if 0 <= gold[at] < TAG_COUNT and possible and guess != gold[at]:
                     for row in shown:
                         for tag, change in ((gold[at], 1), (np.int64(guess), -1)):
                             weights[row, tag] += change

@@ -22,7 +22,7 @@ _SPANISH_WORD = re.compile("[a-záéíóúüñ]+")
 _LAUGH = re.compile(
     r"[aeiou]?([jh][aeiou])\1+[jhaeiou]*"
 )  # left for the normaliser to read as `ja`
-_UNLISTED_RANK = 45_000
+_UNLISTED_RANK = 110_000
 _RAREST = 1e-8
 # A word that looks like a diminutive is one only if its base is this much commoner (not `bonito`).
 _DIMINUTIVE_RATIO = 8
@@ -46,7 +46,7 @@ def _language(readings: dict[str, Reading], characters: np.ndarray) -> Language:
             [[number[readings[word][slot]] for slot in (0, 1, 2, 2)] for word in words], np.int32
         ),
         tags=np.zeros(len(words), np.uint8),
-        profiles=np.array([readings[word].profile for word in words], np.uint8),
+        profiles=np.array([readings[word].profile for word in words], np.uint16),
         costs=np.round(-10 * np.log10(frequencies)).astype(np.uint8),
         characters=characters,
         tagger=np.zeros((WEIGHT_ROWS, TAG_COUNT), np.int16),

@@ -131,7 +131,7 @@ def _list_hits(tokens: ndarray, keys: ndarray, owners: ndarray, ends: ndarray) -
                 (lean, _manner(tokens, at, cue) * uint64(token["zone"] != REMOTE)),
             ):
                 keys[size], owners[size] = combine(kind, way), 2 * at
-                size += way > 0
+                size += int64(way > 0)
     return size
 
 

@@ -54,7 +54,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def helper(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call."""
-    return numba.njit(forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})(function)
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "forceinline": True}
+    return numba.njit(**options, **_OPTIONS)(function)
 
 
 def _prefetch(_: Any, array: Any, row: Any) -> Any:

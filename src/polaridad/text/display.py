@@ -13,7 +13,15 @@ from polaridad.text.records import TAGS
 # The steps that show in the text, in the order in which they act.
 _VISIBLE_STEPS = (
     *("drop_links", "emoticons", "hashtags", "spelling", "abbreviations", "sound_alikes"),
-    *("tagging", "lemmas", "mask_names", "negation", "content_filter", "drop_punctuation"),
+    *(
+        "tagging",
+        "lemmas",
+        "mask_names",
+        "merge_genders",
+        "negation",
+        "content_filter",
+        "drop_punctuation",
+    ),
     "phonetics",
 )
 

@@ -52,7 +52,7 @@ class Language:
         count = int(np.count_nonzero(self.words == ord("\n")))
         checked(self.lemmas, np.int32, (count, 4), below=count)
         checked(self.tags, np.uint8, (count,), below=len(TAGS))
-        checked(self.profiles, np.uint8, (count,))
+        checked(self.profiles, np.uint16, (count,))
         checked(self.costs, np.uint8, (count,))
         checked(self.tagger, np.int16, (WEIGHT_ROWS, TAG_COUNT))
         checked(self.characters, np.uint32, (TABLE_SIZE,), below=AMPERSAND + 1 << KIND_SHIFT)

@@ -30,6 +30,7 @@ CAPITAL, EMPHATIC, OPENS_HASHTAG, IN_PHRASE, DERIVED, CLOSING, HOLDS_CUE = (
 FINITE, INFINITIVE_OR_GERUND, PARTICIPLE, HAS_PLURAL, HAS_GENDER, PROPER, STANDARD, ONE_TAG = (
     1 << bit for bit in range(8)
 )
+FUNCTION_WORD = 1 << 8  # seen as something other than a noun, verb, adjective or adverb
 
 LONGEST_WORD = 255
 
@@ -61,7 +62,7 @@ ENTRY = np.dtype(
         ("tag", np.uint8),
         ("role", np.uint8),
         ("score", np.int8),
-        ("profile", np.uint8),
+        ("profile", np.uint16),
     ],
     align=True,
 )

@@ -7,10 +7,13 @@ from polaridad.text.characters import unaccented
 from polaridad.text.compiled import helper, int64, kernel
 from polaridad.text.hashing import EMPTY_KEY, combine, extend
 from polaridad.text.records import (
+    ADVERB,
     CAPITAL,
     DERIVED,
     END_OF_TEXT,
+    FUNCTION_WORD,
     HASHTAG,
+    INTERJECTION,
     NOUN,
     NUMBER,
     NUMERAL,
@@ -18,6 +21,7 @@ from polaridad.text.records import (
     OTHER,
     PUNCTUATION,
     SENTENCE,
+    STANDARD,
     VERB,
     WORD,
 )
@@ -51,7 +55,7 @@ def _identity(token: np.void) -> uint64:
 @helper
 def _shape(token: np.void, entries: ndarray) -> uint64:
     profile = entries[token["word"]]["profile"] & ~ONE_TAG
-    return uint64(profile | (token["flags"] & (CAPITAL | DERIVED)) << 8 | token["kind"] << 16)
+    return uint64(profile | (token["flags"] & (CAPITAL | DERIVED)) << 16 | token["kind"] << 24)
 
 
 @helper
@@ -92,9 +96,11 @@ def context_rows(
 
 
 @helper
-def best_tag(weights: ndarray, rows: ndarray) -> int:
+def best_tag(weights: ndarray, rows: ndarray, profile: int) -> int:
+    """Closed classes take no new words: `quesos` is no pronoun, though it ends like `esos`."""
+    last_open = ADVERB if profile & STANDARD else INTERJECTION
     best, highest = 0, -np.inf
-    for tag in range(TAG_COUNT):
+    for tag in range(TAG_COUNT if profile & FUNCTION_WORD else last_open + 1):
         total = 0
         for row in rows:
             total += weights[row, tag]
@@ -109,9 +115,10 @@ def _tag(
 ) -> None:
     for at in range(tokens.size):
         token = tokens[at]
-        if token["kind"] == WORD and not entries[token["word"]]["profile"] & ONE_TAG:
+        profile = entries[token["word"]]["profile"]
+        if token["kind"] == WORD and not profile & ONE_TAG:
             context_rows(tokens, at, letters, entries, rows)
-            token["tag"] = best_tag(weights, rows)
+            token["tag"] = best_tag(weights, rows, profile)
 
 
 def tag_in_context(tokens: ndarray, letters: ndarray, entries: ndarray, weights: ndarray) -> None:

@@ -65,6 +65,7 @@ class Vocabulary:
             language, steps, [*listed, *names, *spelt_out, *in_phrases, "ja"]
         )
         self._fill_entries(language)
+        self._merge_genders(rows("genders", steps.merge_genders))
         self._add_scores(lexicon)
         self._add_roles(roles)
         is_name = self._are_names(names) & steps.mask_names
@@ -109,6 +110,15 @@ class Vocabulary:
         self.entries["profile"][:known] = language.profiles
         self.costs = np.full(len(self.entries), _COST_OF_A_RULE_WORD, np.uint8)
         self.costs[:known] = language.costs
+
+    def _merge_genders(self, pairs: list[list[str]]) -> None:
+        """Give words for a woman and for a man, such as `jefa` and `jefe`, one lemma."""
+        numbers = self.numbers([word for pair in pairs for word in pair]).reshape(-1, 2)
+        feminine, masculine = numbers[(numbers >= 0).all(axis=1)].T
+        merged = np.arange(len(self.entries), dtype=np.int32)
+        merged[feminine] = self.entries["lemma"][masculine]
+        self.lemmas = merged[self.lemmas]
+        self.entries["lemma"][:-1] = merged[self.entries["lemma"][:-1]]
 
     def _inherited(self, words: ndarray, values: ndarray | list[int]) -> ndarray:
         """Each word's own value or, lacking one, its lemma's; or a participle's verb's."""

@@ -1,0 +1,37 @@
+"""Model-written cases of what users try first. `held_out.tsv` is for the model cards only."""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import polaridad
+
+with Path(__file__).with_name("development.tsv").open(encoding="utf-8", newline="") as lines:
+    CASES = [
+        c
+        for c in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        if c["kind"] != "irony"
+    ]
+
+
+@pytest.mark.parametrize(("name", "least"), [("fast", 0.90), ("accurate", 0.93)])
+def test_every_kind_is_mostly_right(name, least):
+    labels = polaridad.load(name).predict([case["text"] for case in CASES], levels=3)
+    right = defaultdict(list)
+    for case, label in zip(CASES, labels, strict=True):
+        right[case["kind"]].append(label == case["label"])
+    assert [kind for kind in right if np.mean(right[kind]) < 0.75] == []
+    assert np.mean(np.concatenate(list(right.values()))) >= least
+
+
+@pytest.mark.parametrize("name", ["fast", "accurate"])
+@pytest.mark.parametrize("times", [2, 10, 200])
+def test_a_complaint_repeated_is_no_milder(name, times):
+    complaints = ["El servicio es pésimo. ", "No me gustó nada. ", "Sigo esperando mi pedido. "]
+    model = polaridad.load(name)
+    repeated = model.assess([text * times for text in complaints], levels=3)
+    assert repeated.names() == ["N"] * 3
+    assert (repeated.score < model.assess(complaints).score + 0.05).all()
