@@ -67,6 +67,12 @@ def test_a_run_file_is_joined_by_id(evaluate, truth):
     assert figures["calibration_error"] is None
 
 
+def test_one_odd_answer_is_one_mistake(evaluate):
+    Path("a.run").write_text("5\tN+\n4\terror\n3\tN\n2\tNONE\n1\tN\n0\tP+\n")
+    figures = evaluate("--qrel gold.qrel --predictions a.run")
+    assert (figures["levels"], figures["accuracy"]) == (4, pytest.approx(5 / 6))
+
+
 def test_our_own_run_file_scores_as_the_model_does(evaluate, command):
     command("predict", "-i", "a.jsonl", "-o", "a.run")
     run = evaluate("--qrel gold.qrel --predictions a.run --levels 4")

@@ -15,7 +15,8 @@ from polaridad.labels import LEVELS
         (["Positivo", "negativo"], LEVELS[6], None, 3),
         (LEVELS[6], LEVELS[6], 4, 4),
         (["queja", "duda"], ["Queja", "elogio"], None, None),
-        (["P", "N"], ["positivo", "negativo", "spam"], None, None),
+        (LEVELS[6], ["positivo", "negativo", "spam"], None, 3),
+        (["positivo", "spam"], ["positivo", "negativo", "spam"], None, None),
     ],
 )
 def test_shared_levels(gold, offered, wanted, levels):
@@ -74,3 +75,11 @@ def test_judging_in_steps_changes_nothing():
 def test_a_missing_text_is_refused():
     with pytest.raises(PolaridadError, match="text 2 is missing"):
         judge(polaridad.load(), ["bien", None], ["P", "N"])
+
+
+def test_a_model_that_also_has_a_label_of_its_own():
+    texts = ["Me encanta", "Qué asco", "Compra ya en mi tienda"]
+    model = polaridad.train(texts * 5, ["positivo", "negativo", "spam"] * 5, "paper")
+    outcomes = judge(model, texts, ["P+", "N+", "NONE"])
+    assert outcomes.labels == ("P", "NEU", "N", "spam")
+    assert outcomes.right.tolist() == [True, True, False]

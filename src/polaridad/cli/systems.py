@@ -9,7 +9,7 @@ from polaridad.cli.progress import progress
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.answers import join_by_id
 from polaridad.evaluation.outcomes import Outcomes, judge, shared_levels
-from polaridad.labels import LEVELS, parse_polarities
+from polaridad.labels import LEVELS, parse_polarity
 from polaridad.models.model import load
 from polaridad.recipes import get_recipe
 from polaridad.tables import Labelled, ReadOptions, read_qrel
@@ -55,7 +55,7 @@ class Systems:
         offered = [model.labels for model in self._models]
         for _, run in self._runs:
             # A run that never says NONE looks like one of three levels; the user may know better.
-            polar = wanted and parse_polarities(run.values())
+            polar = wanted and any(map(parse_polarity, set(run.values())))
             offered.append(LEVELS[6] if polar else tuple(set(run.values())))
         levels = shared_levels(rows.labels, *offered, wanted=wanted)
 

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from polaridad.errors import PolaridadError
-from polaridad.evaluation.outcomes import NO_ANSWER, some_of
+from polaridad.evaluation.outcomes import some_of
+
+NO_ANSWER = "(no answer)"
 
 
 def join_by_id(ids: Sequence[str], run: Mapping[str, str]) -> tuple[list[str], str | None]:

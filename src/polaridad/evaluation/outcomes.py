@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 Advance = Callable[[int, float | None], None]
 """Hears of progress: so many more rows are done, and that share of the whole."""
 
-NO_ANSWER = "(no answer)"
 MOST_LABELS = 1_000
 _FEWEST_ROWS_A_STEP = 512
 _LABELS_NAMED = 6
@@ -39,7 +38,7 @@ def _key(label: str) -> str:
     return parse_polarity(label) or label.casefold()
 
 
-def natural_order(label: str) -> tuple[bool, int, str]:
+def _natural_order(label: str) -> tuple[bool, int, str]:
     """A sort key that puts 10 after 9."""
     return not label.isdecimal(), len(label) if label.isdecimal() else 0, label
 
@@ -57,20 +56,22 @@ def shared_levels(
             f"there are {len(gold):,} different labels and the limit is {MOST_LABELS:,}: "
             "check the label column"
         )
-    own, theirs = _levels_of(gold), [_levels_of(labels) for labels in systems]
-    for labels, levels in zip(systems, theirs, strict=True):
-        if levels and not own:
+    finest = own = _levels_of(gold)
+    for labels in systems:
+        polarities = set(filter(None, map(parse_polarity, labels)))
+        if finest and polarities:  # any other label of the system's is just a mistake
+            finest = min(finest, finest_levels(polarities))
+        elif _levels_of(labels):
             odd = some_of(label for label in gold if not parse_polarity(label))
             raise PolaridadError(
                 f"the labels {odd} are not polarities, and the predictions are: rename them "
                 "(positivo, neutro, negativo or P+, P, NEU, N, N+, NONE) or train a model on them"
             )
-        if not levels and not set(map(_key, gold)) & set(map(_key, labels)):
+        elif not set(map(_key, gold)) & set(map(_key, labels)):
             raise PolaridadError(
                 f"the predictions are {some_of(labels)} but the true labels are {some_of(gold)}: "
                 "use the same labels in both"
             )
-    finest = min(levels or 0 for levels in (own, *theirs)) or None
     if wanted is None:
         return finest
     if wanted not in LEVELS:
@@ -120,8 +121,8 @@ class Outcomes:
             name: name if name in true else spelt.get(_key(name), name) for name in {*predicted}
         }
         present = true | {*names.values()}
-        order = [*LEVELS[levels], NO_ANSWER] if levels else sorted(present, key=natural_order)
-        labels = [label for label in order if label in present]
+        labels = [label for label in LEVELS.get(levels or 0, ()) if label in present]
+        labels += sorted(present.difference(labels), key=_natural_order)
         place = {label: code for code, label in enumerate(labels)}
         return Outcomes(
             tuple(labels),
@@ -155,7 +156,7 @@ def judge(
     predicted: list[str] = []
     confidence = np.empty(len(rows))
     for start in range(0, len(rows), step):
-        results = model.assess(rows[start : start + step], levels, threads)
+        results = model.assess(rows[start : start + step], model.levels and levels, threads)
         predicted += results.names()
         confidence[start : start + step] = results.confidence
         if advance:

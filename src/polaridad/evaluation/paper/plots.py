@@ -25,8 +25,8 @@ def _with_spread(splits: int) -> str:
 
 
 def _figure_1(figure: Figure, results: dict[str, Any]) -> None:
-    topics = sorted({point["topics"] for point in results["figure_1"]})
-    panels = dict(zip(["LSI", "LDA"], figure.subplots(1, 2, sharey=True), strict=True))
+    ticks = sorted({400, *(point["topics"] for point in results["figure_1"])})
+    panels = dict(zip(["LSI", "LDA"], figure.subplots(1, 2, sharex=True, sharey=True), strict=True))
     published = {
         row["terms"]: row["f1"]["macro_f1"]["published"]
         for row in results["table_1"]
@@ -49,7 +49,6 @@ def _figure_1(figure: Figure, results: dict[str, Any]) -> None:
     panels["LDA"].plot([], [], "o", color=_GREY, markerfacecolor="white", label="published (400)")
     for model, axes in panels.items():
         axes.set(xscale="log", xlabel="topics", title=model)
-        ticks = sorted({*topics, 400}) if model == "LSI" else topics
         axes.set_xticks(ticks, [str(tick) for tick in ticks])
         axes.minorticks_off()
         _tidy(axes)
