@@ -33,8 +33,10 @@ class Running:
             stderr=subprocess.STDOUT,
             text=True,
         )
-        started = (re.search(r"Open (http://127.0.0.1:(\d+))", x) for x in self.process.stdout)
-        self.url, self.port = next(filter(None, started)).groups()
+        printed = ""
+        while not (started := re.search(r"Open (http://127.0.0.1:(\d+))", printed)):
+            printed += self.process.stdout.readline() or pytest.fail(printed)
+        self.url, self.port = started.groups()
 
     def send(self, path, body=None, **headers):
         body = json.dumps(body).encode() if isinstance(body, dict) else body

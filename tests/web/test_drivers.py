@@ -8,7 +8,7 @@ TEXTS = [
     "El trato fue EXCELENTE 😍",
     "El servicio es horrible #Marca #Retraso #retraso",
     "Que horrible es el hotel http://a.example/#ancla",
-    "Y no me gusta",
+    "Y no me gusta el #1",
 ]
 
 
@@ -23,7 +23,7 @@ def test_words_are_whole_and_their_forms_count_together(surveyed):
 def test_a_hashtag_goes_with_most_of_its_texts(surveyed):
     praise, complaints = drivers(surveyed({"texto": TEXTS}))
     assert praise.hashtags == [("#Verano", 2, 2)]
-    assert complaints.hashtags == [("#retraso", 1, 1)]
+    assert complaints.hashtags == [("#Retraso", 1, 1)]
 
 
 def test_the_sample_is_bounded_and_seeded(surveyed, monkeypatch):

@@ -161,5 +161,5 @@ def test_an_unforeseen_error_logs_no_text(caplog):
 
 @pytest.mark.parametrize(("cell", "guess"), [(b"positivo", "clase"), (b"turista", None)])
 def test_the_page_is_offered_only_labels_that_the_model_could_give(server, cell, guess):
-    rows = b"texto,clase\nhola," + cell
+    rows = b"texto,clase\nhola,%s\n" % cell
     assert server.send("/files/columns?name=a.csv", rows).json["label"] == guess

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from polaridad.models.explanation import Explanation
@@ -21,10 +22,11 @@ from polaridad.web.survey import Side, Survey
 _WORDS, _EMOJI, _HASHTAGS = 10, 6, 8
 _LONGEST_TEXT, _LONGEST_PHRASE = 1_500, 40
 # Characters to explain, by whether weights add up; if not, each word costs a prediction.
-_BUDGET = {True: 1_000_000, False: 50_000}
+_BUDGET = {True: 600_000, False: 50_000}
 _TWEET = 100
 _REASONS, _MINOR = 3, 0.3
-_HASHTAG = re.compile(r"(?<![\w&/])#(?!\d+\b)\w{1,60}\b")
+_HASHTAG = r"^(?P<tag>\d*\pL[\pL\pM\d_]*)"
+_INSIDE = r"([\pL\d_&/])#", r"\1 "  # a sign inside a word, link or entity opens no hashtag
 _HAS_WORD = re.compile(r"\w\w")
 _STEPS = Steps(
     tagging=False,
@@ -130,22 +132,20 @@ def _terms(phrases: list[str], language: Language) -> dict[str, str]:
 
 def _hashtags(survey: Survey) -> list[list[tuple[str, int, int]]]:
     """From every row: for each side, the commonest of those whose texts are mostly on it."""
-    tagged = pc.match_substring(survey.texts, "#")
-    numbers: dict[str, int] = {}
-    spellings: list[str] = []
-    tags, rows = [], []
-    places = np.flatnonzero(tagged.to_numpy()).tolist()
-    for row, text in zip(places, survey.texts.filter(tagged).to_pylist(), strict=True):
-        for key, tag in {tag.lower(): tag for tag in _HASHTAG.findall(text)}.items():
-            tags.append(numbers.setdefault(key, len(numbers)))
-            rows.append(row)
-            if len(numbers) > len(spellings):
-                spellings.append(tag)
-    uses, users = np.array(tags, np.intp), np.array(rows, np.intp)
+    rows = np.flatnonzero(pc.match_substring(survey.texts, "#").to_numpy())
+    texts = survey.texts.take(rows).cast(pa.large_string()).combine_chunks()
+    pieces = pc.list_slice(pc.split_pattern(pc.replace_substring_regex(texts, *_INSIDE), "#"), 1)
+    found = pc.extract_regex(pieces.flatten(), _HASHTAG)
+    spellings = found.drop_null().field("tag")
+    rows = rows[pc.list_parent_indices(pieces).filter(found.is_valid()).to_numpy()]
+    tags = pc.utf8_lower(spellings).dictionary_encode().indices.to_numpy().astype(np.int64)
+    once = np.unique(tags * len(survey.texts) + rows, return_index=True)[1]
+    uses, users = tags[once], rows[once]
     totals, lists = np.bincount(uses), []
     for side in survey.sides:
         counts = np.bincount(uses[side.rows[users]], minlength=totals.size)
         mostly = np.flatnonzero(2 * counts > totals)
         top = mostly[np.argsort(-counts[mostly], kind="stable")[:_HASHTAGS]]
-        lists.append([(spellings[tag], int(counts[tag]), int(totals[tag])) for tag in top])
+        names = [f"#{spellings[at]}" for at in once[np.searchsorted(uses, top)]]
+        lists.append(list(zip(names, counts[top].tolist(), totals[top].tolist(), strict=True)))
     return lists
