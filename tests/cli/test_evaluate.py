@@ -112,6 +112,7 @@ def test_labels_cannot_steer_the_terminal(command):
         ("-i a.jsonl --cv 7", "6 different texts into 7 folds"),
         ("-i a.jsonl --errors a.jsonl", "also an input"),
         ("-i a.jsonl --errors a.pdf", "cannot write"),
+        ("-i a.jsonl --errors a.run", "cannot hold the mistakes"),
         ("--qrel gold.qrel", "a qrel has no texts"),
         ("--qrel gold.qrel --predictions other.run", "other.run: its ids"),
     ],

@@ -16,7 +16,7 @@ from polaridad.recipes import PAPER, get_recipe
 def test_it_writes_the_model_that_the_library_trains(command, labelled):
     done = command("train", "-i", labelled, "-o", "a.model", "--recipe", "paper", "--seed", 3)
 
-    assert "90 texts (P 30, NEU 30, N 30)" in done.stdout
+    assert "90 texts (P: 30, NEU: 30, N: 30)" in done.stdout
     rows = [line.rsplit(",", 1) for line in labelled.read_text("utf-8").splitlines()[1:]]
     texts, labels = [text.strip('"') for text, _ in rows], [label for _, label in rows]
     expected = polaridad.train(texts, labels, PAPER.replace(seed=3)).predict_proba(texts)

@@ -56,7 +56,8 @@ def test_labels_that_the_rows_tell_apart_stay_apart():
     assert Outcomes.of(["a", "A"], ["a", "a"], None).right.tolist() == [True, False]
 
 
-def test_numbers_are_in_their_order():
+def test_numbers_match_as_spreadsheets_write_them_and_are_in_order():
+    assert Outcomes.of(["5.0", "1.5"], ["5", "1"], None).right.tolist() == [True, False]
     assert Outcomes.of(["10", "9"], ["2", "9"], None).labels == ("2", "9", "10")
 
 

@@ -66,8 +66,8 @@ def evaluate(
     from polaridad.evaluation.summary import summarize
     from polaridad.tables.writing import output_format, write
 
-    if errors:
-        output_format(errors)
+    if errors and output_format(errors) == "run":
+        raise PolaridadError("a run file cannot hold the mistakes: name a .csv for --errors")
     systems = Systems(
         [] if folds or recipe or predictions else [model or "fast"],
         [recipe or "fast"] if folds or recipe else [],
@@ -81,7 +81,7 @@ def evaluate(
     summary = summarize(outcomes, seed or 0)
     if extra := [label for label, own in summary["per_class"].items() if not own["support"]]:
         names = printable(", ".join(extra))
-        print(f"No row is truly {names}: a mistake, but not in the means.", file=sys.stderr)
+        print(f"No row is labelled {names}; such answers count as mistakes.", file=sys.stderr)
     print(json.dumps(summary) if as_json else show_summary(systems.names[0], summary))
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 Seed = Annotated[
     int | None,
-    typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="For all that is random."),
+    typer.Option("--seed", min=0, metavar="N", help="For all that is random."),
 ]
 Folds = Annotated[
     int | None,

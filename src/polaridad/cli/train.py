@@ -94,7 +94,7 @@ def train(
     model.save(output)
     if save_recipe:
         settings.save(save_recipe)
-    shares = [f"{printable(label)} {counts[label]:,}" for label in model.labels]
+    shares = [f"{printable(label)}: {counts[label]:,}" for label in model.labels]
     shares[_MOST_LABELS_SHOWN:] = ["..."] * (len(shares) > _MOST_LABELS_SHOWN)
     print(f"Trained on {len(labels):,} texts ({', '.join(shares)}) and saved to {output}.")
 

@@ -1,5 +1,6 @@
 """True labels beside a system's, brought to the finest levels that the two share."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,7 +36,8 @@ def _levels_of(labels: Iterable[str]) -> int | None:
 
 
 def _key(label: str) -> str:
-    return parse_polarity(label) or label.casefold()
+    """The same for `P` and `positivo`, for `Queja` and `queja`, and for `5` and `5.0`."""
+    return parse_polarity(label) or re.sub(r"^(-?\d+)[.,]0$", r"\1", label.casefold())
 
 
 def _natural_order(label: str) -> tuple[bool, int, str]:
@@ -115,7 +117,7 @@ class Outcomes:
             raise PolaridadError(f"there are {len(predicted):,} texts and {len(gold):,} labels")
         gold, predicted = at_levels(gold, levels), at_levels(predicted, levels)
         true = set(gold)
-        # `Queja` and `queja`, or `P` and `positivo`, are one label unless the rows have both.
+        # Two spellings are one label, unless the rows have both.
         spelt = {_key(label): label for label in sorted(true)}
         names = {
             name: name if name in true else spelt.get(_key(name), name) for name in {*predicted}
