@@ -108,6 +108,12 @@ def test_no_rows(read, name):
     assert read(name, convert(in_memory("a.csv", b"id,texto\n"), name, label=True)) == ([], [])
 
 
+@pytest.mark.parametrize("name", ["b.csv", "b.jsonl", "b.json"])
+def test_a_second_thread_changes_nothing(small_blocks, name):
+    source = in_memory("a.txt", "".join(f"texto {at}\n" for at in range(500)).encode())
+    assert convert(source, name, overlap=True) == convert(source, name)
+
+
 def test_a_tass_run():
     assert convert(in_memory("a.csv", b"id,texto\n07,fatal\n"), "a.run", label=True) == b"07\tN\n"
     with pytest.raises(PolaridadError, match="needs an id"):

@@ -106,7 +106,9 @@ def predict(
         if on_screen and output_format is None:
             _show(labelled(), labels)
         else:
-            tables.write(labelled(), target, output_format, verbatim)
+            # A live pipe needs each answer at once.
+            overlap = threads is None and all(map(os.path.isfile, sources))
+            tables.write(labelled(), target, output_format, verbatim, overlap)
     if aside and aside.count:
         print(f"Malformed rows set aside in {rejects}: {aside.count:,}.", file=sys.stderr)
 

@@ -5,7 +5,8 @@ import gzip
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -27,6 +28,7 @@ from polaridad.tables.streams import Source, extension_of, name_of
 FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "run")
 _ALIASES = {"ndjson": "jsonl", "tab": "tsv", "qrel": "run", "pq": "parquet"}
 _ROW_GROUP_BYTES = 16 << 20
+_Map = Callable[..., Iterator[Any]]
 
 
 def output_format(target: Source, format: str | None = None) -> str:
@@ -42,19 +44,26 @@ def output_format(target: Source, format: str | None = None) -> str:
 
 
 def write(
-    batches: Iterable[Batch], target: Source, format: str | None = None, verbatim: bool = False
+    batches: Iterable[Batch],
+    target: Source,
+    format: str | None = None,
+    verbatim: bool = False,
+    overlap: bool = False,
 ) -> None:
-    """Write the rows as they come. `verbatim` leaves out the `'` that disarms formulas in CSV."""
+    """Write the rows as they come. `verbatim` leaves out the `'` that disarms formulas in CSV.
+
+    With `overlap`, a second thread works on each batch while the next is being made.
+    """
+    each: _Map = _map_behind if overlap else map
     format = output_format(target, format)
     on_disk = isinstance(target, str | os.PathLike)
     with _created(target) as file, ExitStack() as stack:
         if format in ("jsonl", "run"):
-            for batch in batches:
-                if lines := (json_lines if format == "jsonl" else run_lines)(batch):
-                    file.write(contents(lines))
-                    file.flush()
+            for lines in filter(len, each(json_lines if format == "jsonl" else run_lines, batches)):
+                file.write(contents(lines))
+                file.flush()
         elif format == "json":
-            _write_array(batches, file)
+            _write_array(each(json_lines, batches), file)
         else:
             batches = _uniform(iter(batches), stack.enter_context(_spool(target)))
             if format == "xlsx":
@@ -62,7 +71,18 @@ def write(
             elif format == "parquet":
                 _write_parquet(batches, file)
             else:
-                _write_delimited(batches, file, format == "tsv", verbatim)
+                _write_delimited(batches, file, format == "tsv", verbatim, each)
+
+
+def _map_behind(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """Like `map`, but each item is worked on in another thread while the next is fetched."""
+    with ThreadPoolExecutor(1) as pool:
+        pending = []
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 1:
+                yield pending.pop(0).result()
+        yield from (future.result() for future in pending)
 
 
 def _spool(target: Source) -> IO[bytes]:
@@ -134,7 +154,9 @@ def _conform(table: pa.Table, name: str, kind: pa.DataType) -> pa.Array:
     return as_text(table[name]) if kind == pa.string() else table[name].cast(kind)
 
 
-def _write_delimited(batches: Iterator[Batch], file: IO[bytes], tabs: bool, verbatim: bool) -> None:
+def _write_delimited(
+    batches: Iterator[Batch], file: IO[bytes], tabs: bool, verbatim: bool, each: _Map
+) -> None:
     first = next(batches)
     style = first.style
     if tabs:
@@ -144,7 +166,7 @@ def _write_delimited(batches: Iterator[Batch], file: IO[bytes], tabs: bool, verb
         style = replace(style, delimiter=";" if style.decimal == "," else ",", preamble="")
     encoder = codecs.getincrementalencoder(style.encoding)()
     header = csv_header(first.table.column_names, style, verbatim)
-    rows = (csv_lines(batch.table, style, verbatim) for batch in chain([first], batches))
+    rows = each(lambda batch: csv_lines(batch.table, style, verbatim), chain([first], batches))
     for lines in filter(len, chain([header], rows)):
         data = contents(lines)
         as_it_is = style.encoding.startswith("utf-8") and lines is not header
@@ -157,9 +179,9 @@ def _write_delimited(batches: Iterator[Batch], file: IO[bytes], tabs: bool, verb
         file.flush()
 
 
-def _write_array(batches: Iterable[Batch], file: IO[bytes]) -> None:
+def _write_array(rows: Iterable[pa.Array], file: IO[bytes]) -> None:
     before = b"["
-    for lines in filter(len, map(json_lines, batches)):
+    for lines in filter(len, rows):
         file.write(before + b"\n" + bytes(contents(lines))[:-1].replace(b"\n", b",\n"))
         before = b","
     file.write(b"[]\n" if before == b"[" else b"\n]\n")
