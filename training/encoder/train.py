@@ -219,6 +219,12 @@ class Training:
         self.distil(model, teacher, draw, steps=6000, rows=64, rate=3e-4, state_weight=0.5)
         self.save(model, "student")
 
+    def student_alone(self) -> None:
+        """Without a GPU there is no teacher: the student learns from the labels themselves."""
+        start, draw = self.load("student_base"), self.sampler.for_teacher
+        start.pieces.requires_grad_(False)
+        self.save(self.fine_tune(start, draw, steps=2400, rows=4, rate=1e-4), "student")
+
     def tass(self, names: tuple[str, ...] = ("tass2020_train", "tass2020_dev")) -> None:
         """For the benchmark only: TASS is for research, so this student is never shipped."""
         gold = [(e.text, f"{e.label}*") for name in names for e in self.read(name)]
@@ -246,7 +252,7 @@ class Training:
 
 
 def main() -> None:
-    stages = ["language", "teacher", "annotate", "student", "tass_trial", "tass"]
+    stages = ["language", "teacher", "annotate", "student", "tass_trial", "tass", "student_alone"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("stages", nargs="+", choices=stages)
