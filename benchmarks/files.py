@@ -21,7 +21,8 @@ from polaridad.tables import Batch, Reader, read_labelled, write
 # A child's peak memory starts from its parent's, so a small process stands in between.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+    "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
 )
 
 
@@ -51,12 +52,12 @@ def time_fasttext(data: Path, tweets: list[str]) -> float:
     return len(cleaned) / min(seconds)
 
 
-def time_command(source: Path, target: Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of the whole process."""
+def time_command(source: Path, target: Path) -> tuple[float, float, float]:
+    """Seconds, CPU seconds and peak megabytes of the whole process."""
     command = [sys.executable, "-m", "polaridad", "predict", "-i", source, "-o", target]
     start = time.perf_counter()
-    kilobytes = int(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
-    return time.perf_counter() - start, kilobytes * 1024 / 1e6
+    busy, kilobytes = subprocess.check_output([sys.executable, "-c", PEAK, *command]).split()
+    return time.perf_counter() - start, float(busy), int(kilobytes) * 1024 / 1e6
 
 
 def main() -> None:
@@ -68,15 +69,15 @@ def main() -> None:
     tweets = read_tweets(arguments.data)
     peer = time_fasttext(arguments.data, tweets)
     print(f"fastText: {peer:,.0f} tweets a second\n")
-    print("| format | rows | seconds | rows a second | times fastText | peak MB |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| format | rows | seconds | CPU seconds | rows a second | times fastText | peak MB |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for extension, rows in itertools.product(arguments.formats, arguments.rows):
         with tempfile.TemporaryDirectory() as folder:
             source, target = Path(folder, f"in.{extension}"), Path(folder, f"out.{extension}")
             write(repeated(tweets, rows), source, verbatim=True)
-            seconds, peak = time_command(source, target)
+            seconds, busy, peak = time_command(source, target)
         speed = rows / seconds
-        figures = f"{seconds:.1f} | {speed:,.0f} | {speed / peer:.1f} | {peak:.0f}"
+        figures = f"{seconds:.1f} | {busy:.1f} | {speed:,.0f} | {speed / peer:.1f} | {peak:.0f}"
         print(f"| {extension} | {rows:,} | {figures} |", flush=True)
 
 
