@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 
 import typer
@@ -40,13 +41,14 @@ def main() -> None:
     notices.setFormatter(logging.Formatter("polaridad: %(message)s"))
     logging.getLogger("polaridad").addHandler(notices)
     logging.getLogger("polaridad").setLevel(logging.INFO)
+    # Unwinding, as Ctrl-C does, removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app()
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except PolaridadError as error:
         sys.exit(f"polaridad: {error}")
     except OSError as error:
+        # If standard output is what failed, Python's last flush would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"polaridad: {place}{error.strerror or error}")
