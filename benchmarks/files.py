@@ -1,6 +1,6 @@
 """Time and peak memory of `polaridad predict` on large files, beside fastText on a list.
 
-python benchmarks/files.py DATA_FOLDER [--rows 1000000 10000000] [--formats csv jsonl parquet]
+python -m benchmarks.files DATA_FOLDER [--rows 1000000 10000000] [--formats csv jsonl parquet]
 """
 
 import argparse
@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from peers import clean_for_fasttext, train_fasttext
 
+from benchmarks.peers import clean_for_fasttext, train_fasttext
 from polaridad.tables import Batch, Reader, read_labelled, write
 
 # A child's peak memory starts from its parent's, so a small process stands in between.

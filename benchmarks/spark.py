@@ -1,6 +1,6 @@
 """Rows a second for each core of a local Spark cluster, beside one thread without Spark.
 
-python benchmarks/spark.py DATA_FOLDER [--rows 5000000] [--executors 2]
+python -m benchmarks.spark DATA_FOLDER [--rows 5000000] [--executors 2]
 """
 
 import argparse
@@ -10,10 +10,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from files import read_tweets, repeated
 from pyspark.sql import SparkSession
 
 import polaridad
+from benchmarks.files import read_tweets, repeated
 from polaridad.tables import write
 
 

@@ -87,6 +87,8 @@ class Recipe(_Checked):
         super().__post_init__()
         if not self.blocks or not 0 < self.c < 1e9 or not 0 <= self.seed < 2**32:
             raise PolaridadError("a recipe needs a block, a c above zero and a seed from 0 up")
+        if self.strategy == "ovo" and self.classifier != "svm":
+            raise PolaridadError('strategy = "ovo" needs classifier = "svm"')
         if self.start_from and self.classifier != "logistic":
             raise PolaridadError('start_from needs classifier = "logistic"; or set it to ""')
 

@@ -15,6 +15,7 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.progress import progress
+from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
 
@@ -65,7 +66,7 @@ def predict(
 ) -> None:
     """Give each text a polarity, a confidence, and a score from -1 to 1."""
     sources = _sources(texts or [], inputs or [])
-    _check_targets(sources, [path for path in (output, rejects) if path and str(path) != "-"])
+    check_targets(sources, [path for path in (output, rejects) if path and str(path) != "-"])
 
     from polaridad import tables
     from polaridad.models.model import load
@@ -124,20 +125,6 @@ def _sources(texts: list[str], inputs: list[Path]) -> list[str]:
         if re.search(r"\.\w{2,7}$", text) and os.path.isfile(text):  # noqa: PTH113 (never raises)
             raise PolaridadError(f"{text!r} is a file; to label its rows, put -i before it")
     return [] if texts else ["-"]
-
-
-def _check_targets(sources: list[str], targets: list[Path]) -> None:
-    if len({target.resolve() for target in targets}) < len(targets):
-        raise PolaridadError("--rejects and -o name the same file; choose another name")
-    for target in targets:
-        if target.is_dir():
-            raise PolaridadError(f"{target} is a folder; name a file in it")
-        if not target.resolve().parent.is_dir():
-            raise PolaridadError(f"{target}: its folder does not exist; create it first")
-        for source in sources if target.is_file() else ():
-            status = os.fstat(0) if source == "-" else Path(source).stat()
-            if os.path.samestat(status, target.stat()):
-                raise PolaridadError(f"{target} is also the input; choose another name for it")
 
 
 def _show(batches: Iterable["Batch"], labels: tuple[str, ...]) -> None:

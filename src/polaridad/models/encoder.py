@@ -30,7 +30,8 @@ class Encoder:
             import tokenizers
         except ImportError as error:
             raise PolaridadError(
-                f"this model needs {error.name}; run: pip install 'polaridad[accurate]'"
+                f"this model needs {error.name}; "
+                'in the project\'s folder, run: pip install ".[accurate]"'
             ) from error
         onnxruntime.disable_telemetry_events()
 

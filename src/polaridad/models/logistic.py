@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy import ndarray
 from scipy import optimize, sparse
+from threadpoolctl import threadpool_limits
 
 from polaridad.models.heads import Head, softmax
 
@@ -87,7 +88,7 @@ def fit_logistic(
         offsets = np.zeros((len(targets), head.width))
     constant = np.full((len(targets), 1), _BIAS_SCALE, np.float32)
     matrix = sparse.hstack([matrix, sparse.csr_matrix(constant)], "csr")
-    weights = np.hstack(
-        list(_fit_outputs(matrix, targets, offsets, head, c, balance_within_groups))
-    )
+    with threadpool_limits(1):  # or the rounding, and so the model, would depend on the cores
+        outputs = _fit_outputs(matrix, targets, offsets, head, c, balance_within_groups)
+        weights = np.hstack(list(outputs))
     return weights[:-1], weights[-1] * _BIAS_SCALE

@@ -93,6 +93,8 @@ def json_lines(batch: Batch) -> pa.Array:
 
 def run_lines(batch: Batch) -> pa.Array:
     """An id, a tab and a polarity."""
+    if not batch.results:
+        raise PolaridadError("a TASS run holds polarities only: choose another format")
     ids = ids_of(batch.table)
     if ids is None or ids.null_count or any_match(ids, r"^$|\s"):
         raise PolaridadError("a TASS run needs an id in every row, in a column named id or tweetid")
