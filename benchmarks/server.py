@@ -5,6 +5,7 @@ python benchmarks/server.py TEXTS [--seconds N]
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -38,6 +39,11 @@ def megabytes(pid: int) -> int:
     return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1000
 
 
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def load(title: str, url: str, pid: int, texts: list[str], size: int, seconds: int) -> None:
     batches = (texts[at : at + size] for at in range(0, len(texts) - size + 1, size))
     with tempfile.TemporaryDirectory() as folder:
@@ -46,14 +52,14 @@ def load(title: str, url: str, pid: int, texts: list[str], size: int, seconds: i
         bodies.write_text("".join(json.dumps({"texts": batch}) + "\n" for batch in batches))
         options = ["-t1", "-c16" if size == 1 else "-c4", f"-d{seconds}", "-s", script]
         wrk = subprocess.Popen(["wrk", *options, f"{url}/predict", bodies], stdout=subprocess.PIPE)
-        memory = []
+        memory, before = [], cpu_seconds(pid)
         for _ in range(6):
             time.sleep(seconds / 6)
             memory.append(megabytes(pid))
         rate, slowest, errors = map(float, wrk.communicate(timeout=30)[0].splitlines()[-1].split())
     print(
         f"{title}: {rate * size:,.0f} texts a second, 99% within {slowest:.1f} ms, "
-        f"{errors:.0f} errors, memory in MB {memory}"
+        f"{errors:.0f} errors, {(cpu_seconds(pid) - before) / seconds:.2f} cores, MB {memory}"
     )
 
 
