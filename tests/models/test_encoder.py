@@ -61,10 +61,15 @@ def group(encoder, text):
 
 
 def test_a_short_text_gets_the_graphs_logits(encoder):
-    logits = encoder.logits(["muy bueno", "malo malo", ""])
+    logits = encoder.logits(["muy bueno", "malo y malo", ""])
     assert logits.dtype == np.float32
     assert logits.tolist() == [[8, 4, 0, 0, 4, 0], [0, 4, 16, 0, 4, 0], [0, 4, 0, 0, 4, 0]]
     assert encoder.logits([]).shape == (0, 6)
+
+
+def test_a_text_repeated_reads_as_said_once(encoder):
+    once, *repeated = encoder.logits(["no bueno.", "no bueno. No bueno.", "no bueno.\n" * 500])
+    assert np.array_equal([once, once], repeated)
 
 
 def test_lone_surrogates_and_nul_hide_no_words(encoder):
@@ -84,7 +89,7 @@ def test_the_longest_text_is_read_whole(encoder):
 
 
 def test_a_long_text_without_opinion_has_none(encoder):
-    assert encoder.logits(["dato " * 2000])[0].tolist() == pytest.approx(ROWS["<s>"])
+    assert encoder.logits(["un " + "dato " * 2000])[0].tolist() == pytest.approx(ROWS["<s>"])
 
 
 def test_the_ending_outweighs_the_body(encoder):
@@ -93,7 +98,7 @@ def test_the_ending_outweighs_the_body(encoder):
 
 
 def test_windows_do_not_part_a_negation_from_its_word(encoder):
-    text = "x " * 200 + "no bueno . " + "x " * (WINDOW - 2)
+    text = "x " * (WINDOW - 10) + "no bueno . " + "x " * (WINDOW - 2)
     assert group(encoder, text) == N
 
 
@@ -153,7 +158,7 @@ def test_a_graph_cannot_read_other_files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("module", ["onnxruntime", "tokenizers"])
 def test_a_missing_extra_says_what_to_install(module, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(PolaridadError, match=rf"{module}.*polaridad\[accurate\]"):
+    with pytest.raises(PolaridadError, match=rf"{module}.*\.\[accurate\]"):
         Encoder(make_graph(), make_tokenizer())
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import PolaridadError, needing
 
-WINDOW = 254
-"""Pieces that the graph reads at once, apart from the marks at its start and end."""
+WINDOW = 62
+"""Pieces read at once, apart from two marks: a long tweet. In more, opinions get lost."""
 ENDING_WEIGHT = 2.0
 """How much a long text's last window, where verdicts go, counts against all the rest."""
 
@@ -25,14 +25,9 @@ class Encoder:
         self.tokenizer = tokenizer
         # Unless told so before its import, ONNX Runtime reports its use to its makers.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        try:
+        with needing("accurate"):
             import onnxruntime
             import tokenizers
-        except ImportError as error:
-            raise PolaridadError(
-                f"this model needs {error.name}; "
-                'in the project\'s folder, run: pip install ".[accurate]"'
-            ) from error
         onnxruntime.disable_telemetry_events()
 
         # An ONNX tensor can name a file to be read from, always under this key.
@@ -60,7 +55,7 @@ class Encoder:
         """For each text, softmax logits of P, NEU and N, then binary ones of P+, NONE and N+."""
         result = np.empty((len(texts), 6), np.float32)
         for row, text in enumerate(texts):
-            readable = _SURROGATE.sub(" ", text)
+            readable = _said_once(_SURROGATE.sub(" ", text))
             try:
                 # The batch methods would start threads, which do not survive a fork.
                 pieces = self._splitter.encode(readable, add_special_tokens=False).ids
@@ -88,6 +83,12 @@ class Encoder:
     def _run(self, window: list[int]) -> np.ndarray:
         pieces = np.array([self._start, *window, self._end], np.int64)
         return self._session.run(None, {"pieces": pieces})[0].reshape(6)
+
+
+def _said_once(text: str) -> str:
+    """A text that only repeats itself, cut to one saying: repeats would blur its polarity."""
+    spaced = " ".join(text.lower().split()) + " "
+    return spaced[: (spaced + spaced).find(spaced, 1)]
 
 
 def _combine(windows: np.ndarray) -> np.ndarray:
