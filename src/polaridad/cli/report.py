@@ -8,12 +8,11 @@ import typer
 
 from polaridad.atomic import replacing
 from polaridad.cli import options
-from polaridad.cli.extras import needing
 from polaridad.cli.labelled import reading_options, sources_of
 from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
-from polaridad.errors import PolaridadError
+from polaridad.errors import PolaridadError, needing
 
 Language = Annotated[
     Literal["es", "en"] | None,

@@ -8,9 +8,8 @@ from typing import Annotated
 import typer
 
 from polaridad.cli import options
-from polaridad.cli.extras import needing
 from polaridad.cli.report import Language
-from polaridad.errors import PolaridadError
+from polaridad.errors import PolaridadError, needing
 
 
 def serve(

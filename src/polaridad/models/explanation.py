@@ -138,6 +138,7 @@ def _added_up(model: Parameters, text: str, outputs: ndarray, label: int) -> lis
     spans = [span for scorer in model.scorers for span in _token_spans(scorer, raw, direction)]
     merged: list[tuple[int, int, float]] = []
     for start, end, weight in sorted(spans + _phrase_spans(model.scorers[0], raw)):
+        start -= text[start - 1 : start] == "#"  # a hashtag's token starts after its sign
         if merged and start < merged[-1][1]:
             start, earlier_end, earlier_weight = merged.pop()
             end, weight = max(end, earlier_end), weight + earlier_weight

@@ -195,4 +195,8 @@ def _size_of(source: Source) -> int:
 def preview(source: Source, options: ReadOptions = _DEFAULTS) -> pa.Table:
     """A file's first rows, whether or not it is clear which column holds the text."""
     with Reader(source, options)._open(source) as (_, batches):
-        return next((batch.table for batch in batches), pa.table({}))
+        table = pa.table({})
+        for batch in batches:
+            if len(table := batch.table):
+                break
+        return table

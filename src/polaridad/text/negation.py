@@ -4,8 +4,10 @@ from numpy import ndarray, uint64
 
 from polaridad.text.compiled import helper, kernel
 from polaridad.text.records import (
+    ADVERB,
     AUXILIARY,
     CLAUSE,
+    DETERMINER,
     GOVERNED,
     HOLDS_CUE,
     IN_NEGATED_CLAUSE,
@@ -15,11 +17,22 @@ from polaridad.text.records import (
     NEGATION,
     NUMBER,
     OPENS_HASHTAG,
+    PRONOUN,
     SPENT,
     YES,
 )
 
 _REACH = 4
+
+
+@helper
+def _is_cue(tokens: ndarray, at: int) -> bool:
+    """In `no me gusta nada el sitio`, `nada` only adds to the negation before it."""
+    if tokens[uint64(at)]["role"] != NEGATION:
+        return False
+    before, tag = tokens[at - 1], tokens[at]["tag"]
+    after_negation = before["negation"] == GOVERNED or before["flags"] & IN_PHRASE
+    return not (after_negation and tag in (ADVERB, PRONOUN) and tokens[at + 1]["tag"] == DETERMINER)
 
 
 @helper
@@ -36,7 +49,7 @@ def _negate_clause(tokens: ndarray, cue: int) -> int:
         if token["score"] and at <= reach:  # `no me trataron mal`
             token["negation"], reach = NEAR_GOVERNED, -1
         content = token["tag"] <= LAST_CONTENT_TAG or token["score"] != 0
-        if token["role"] == NEGATION and not seeking:
+        if not seeking and _is_cue(tokens, at):
             cue, auxiliary, seeking = at, -1, True
         elif token["role"] == AUXILIARY:
             auxiliary = at
@@ -57,4 +70,4 @@ def mark_negation(tokens: ndarray) -> None:
     """`no es muy bonito` marks `bonito`, past clitics, auxiliaries and intensifiers."""
     at = 0
     while at < tokens.size:
-        at = _negate_clause(tokens, at) if tokens[uint64(at)]["role"] == NEGATION else at + 1
+        at = _negate_clause(tokens, at) if _is_cue(tokens, at) else at + 1

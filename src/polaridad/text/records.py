@@ -6,7 +6,9 @@ import numpy as np
 WORD, HASHTAG, NUMBER, PUNCTUATION, EMOTICON, LINK, END_OF_TEXT = range(7)
 
 TAGS = ("NOUN", "VERB", "ADJ", "ADV", "INTJ", "PRON", "DET", "ADP", "CONJ", "NUM", "X")
-NOUN, VERB, ADJECTIVE, ADVERB, INTERJECTION, PRONOUN, _, _, _, NUMERAL, OTHER = range(len(TAGS))
+NOUN, VERB, ADJECTIVE, ADVERB, INTERJECTION, PRONOUN, DETERMINER, _, _, NUMERAL, OTHER = range(
+    len(TAGS)
+)
 LAST_CONTENT_TAG = INTERJECTION
 
 # What a word does for negation and discourse; from CLAUSE on, it ends a clause.
