@@ -30,15 +30,15 @@ from training import corpus
 # The encoder's outputs come in this order too.
 HEAD = Head(corpus.LABELS, groups=((1, 0), (2, 5), (3, 4)))
 RECIPE = FAST.replace(
-    blocks=(Block("counts", pairs=True, min_texts=2), Block("lexicon", scale=0.5)),
-    c=2.0,
+    blocks=(Block("counts", pairs=True, min_texts=4), Block("lexicon", scale=0.5)),
+    c=4.0,
     start_from="",
 )
 _LABEL_SHARE = 0.5  # of a labelled text's target; the rest is the encoder's view
 _UNLABELLED_WEIGHT = 0.5
 _WRITTEN_WEIGHT = 1.5
-_BALANCE_WITHIN_GROUPS = 0.5
-_ENCODER_SHARE = 0.6
+_BALANCE = (0, 0.5)  # P, NEU and N keep their shares; the rare P+, N+ and NEU get a lift
+_ENCODER_SHARE = 0.5
 
 
 def encoder_view(encoder: Encoder, texts: list[str]) -> np.ndarray:
@@ -60,7 +60,7 @@ def targets_for(rows: list[corpus.Example], view: np.ndarray) -> np.ndarray:
 def fit_linear(texts: list[str], targets: np.ndarray) -> Parameters:
     design = Design(texts, RECIPE, spanish())
     weights, bias = fit_logistic(
-        design.matrix, targets, HEAD, RECIPE.c, None, _BALANCE_WITHIN_GROUPS
+        design.matrix, targets, HEAD, RECIPE.c, None, _BALANCE
     )
     return Parameters(RECIPE, HEAD, bias.astype(np.float32), (design.scorer(weights),))
 

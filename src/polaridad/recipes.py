@@ -140,7 +140,7 @@ FAST = Recipe(
         discourse=True,
     ),
     blocks=(
-        Block("counts", pairs=True),
+        Block("tfidf", pairs=True),
         Block("lexicon", scale=0.2),
     ),
     classifier="logistic",

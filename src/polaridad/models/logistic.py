@@ -60,13 +60,13 @@ def _fit_outputs(
     offsets: ndarray,
     head: Head,
     c: float,
-    balance: float,
+    balance: tuple[float, float],
 ) -> Iterator[ndarray]:
     groups = np.column_stack([targets[:, group].sum(axis=1) for group in head.groups])
-    yield _fit_choice(matrix, _balanced(groups, 1), offsets[:, : len(head.groups)], c)
+    yield _fit_choice(matrix, _balanced(groups, balance[0]), offsets[:, : len(head.groups)], c)
     for column, group in enumerate(head.splits, len(head.groups)):
         rows = np.flatnonzero(groups[:, group] > 0.02)
-        pair = _balanced(targets[rows][:, head.groups[group]], balance)
+        pair = _balanced(targets[rows][:, head.groups[group]], balance[1])
         both = _fit_choice(matrix[rows], pair, offsets[rows, column, None] * [0, 1], c)
         yield both[:, 1:] - both[:, :1]
 
@@ -77,18 +77,18 @@ def fit_logistic(
     head: Head,
     c: float,
     offsets: ndarray | None = None,
-    balance_within_groups: float = 1.0,
+    balance: tuple[float, float] = (1, 1),
 ) -> tuple[ndarray, ndarray]:
     """Coefficients and bias for the head's outputs, given each row's weight for each label.
 
-    Groups count equally, however many rows they have; so do the labels within one, or less so as
-    `balance_within_groups` goes from 1 to 0.
+    `balance` says how far classes count equally whatever their size, from 0 to 1: first the
+    groups, then the labels within one.
     """
     if offsets is None:
         offsets = np.zeros((len(targets), head.width))
     constant = np.full((len(targets), 1), _BIAS_SCALE, np.float32)
     matrix = sparse.hstack([matrix, sparse.csr_matrix(constant)], "csr")
     with threadpool_limits(1):  # or the rounding, and so the model, would depend on the cores
-        outputs = _fit_outputs(matrix, targets, offsets, head, c, balance_within_groups)
+        outputs = _fit_outputs(matrix, targets, offsets, head, c, balance)
         weights = np.hstack(list(outputs))
     return weights[:-1], weights[-1] * _BIAS_SCALE

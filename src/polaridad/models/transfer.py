@@ -11,6 +11,8 @@ from polaridad.models.heads import Head, softmax
 from polaridad.models.results import Results
 
 _ROWS_TO_GUESS_FROM = 5_000
+# Three labels are far likelier to be P, NEU and N than P+, P and N; in log-likelihood.
+_EVIDENCE_FOR_FINER = 4
 
 
 def carry_over(base: Head, polarities: Sequence[str]) -> ndarray:
@@ -40,5 +42,5 @@ def guess_polarities(base: Head, outputs: ndarray, codes: ndarray, count: int) -
         # Mixing with chance forgives a few confident misses.
         fit = np.mean([np.log((chance + 1 / count) / 2).mean() for chance in chances])
         if fit > highest:
-            best, highest = polarities, fit
+            best, highest = polarities, fit + _EVIDENCE_FOR_FINER / sum(map(len, rows))
     return best
