@@ -70,9 +70,9 @@ def test_an_existing_column_is_never_overwritten(name, content):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("-i a.csv -o ./a.csv", "also the input"),
-        ("-i a.csv --rejects a.csv", "also the input"),
-        ("-i a.csv -o b.csv --rejects b.csv", "same file"),
+        ("-i a.csv -o ./a.csv", "also an input"),
+        ("-i a.csv --rejects a.csv", "also an input"),
+        ("-i a.csv -o b.csv --rejects b.csv", "two outputs"),
         ("-i a.csv -o b.doc", "extension"),
         ("-i a.csv -o nowhere/b.csv", "folder"),
         ("-i a.csv --text-column otra --rejects b.csv", "'id', 'texto'"),

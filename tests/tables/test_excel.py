@@ -87,3 +87,8 @@ def test_refusals_to_write(monkeypatch):
     monkeypatch.setattr(excel, "MAX_ROWS", 3)
     with pytest.raises(PolaridadError, match="holds 2 rows"):
         write([Batch.of({"texto": list("abc")})], in_memory("a.xlsx"))
+
+
+def test_a_title_with_a_usual_name_is_not_the_header(read):
+    rows = [["Comentarios"], ["id", "Opinión del hotel", 2024], [1, "Muy caro", 5]]
+    assert read("a.xlsx", workbook(Hoja=rows))[1] == ["Muy caro"]

@@ -27,3 +27,31 @@ def test_a_lone_column_whose_first_cell_may_be_either(read):
     assert read("a.csv", content, text_column="¿qué opina?")[1] == ["Muy bien"]
     assert read("a.csv", content, header=False)[1] == ["¿Qué opina?", "Muy bien"]
     assert read("a.csv", "Muy bien, gracias\nFatal\n")[1] == ["Muy bien, gracias", "Fatal"]
+
+
+@pytest.mark.parametrize("title", ["", "Comentarios\n", "Comentarios;;\n", "Opiniones\nMayo\n\n"])
+@pytest.mark.parametrize("header", ["id;¿Qué tal?;Sede", "N;¿Qué tal?;Sede", "id;¿Qué tal?;2024"])
+def test_a_header_without_a_usual_name(read, title, header):
+    content = f"{title}{header}\n1;Muy caro y muy malo;7\n2;Me encanta este hotel;9\n"
+    with pytest.raises(
+        PolaridadError, match=", ".join(map(repr, header.split(";"))).replace("?", ".")
+    ):
+        read("a.csv", content)
+    assert len(read("a.csv", content, text_column="¿Qué tal?")[1]) == 2
+
+
+def test_a_year_or_a_label_above_its_like_is_data(read):
+    assert len(read("a.csv", "2024,Muy caro y malo\n2023,Me gusta mucho\n")[1]) == 2
+    assert len(read("a.csv", "N,Muy caro y malo\nP,Me gusta mucho\n")[1]) == 2
+
+
+def test_commas_in_a_lone_column_make_no_title_of_its_header(read):
+    texts = ["Caro,malo", "Bien, gracias", "Fatal, nunca más"]
+    assert read("a.csv", "\n".join(["Comentarios", *texts]))[1] == texts
+
+
+def test_a_lone_column_with_a_longer_name(read):
+    assert read("a.csv", "Observaciones del cliente\nMuy bien\n")[1] == ["Muy bien"]
+    for name in ("Comentario sobre el hotel", "Motivo de la queja"):
+        with pytest.raises(PolaridadError, match="--no-header"):
+            read("a.csv", f"{name}\nMuy bien\n")

@@ -36,3 +36,14 @@ def test_run_files():
 def test_a_bad_qrel_line_is_named(content):
     with pytest.raises(PolaridadError, match="line 2"):
         read_qrel(in_memory("a.qrel", content))
+
+
+def test_our_own_predictions_are_not_true_labels():
+    def labels(content, **options):
+        return read_labelled(in_memory("a.csv", content), ReadOptions(**options)).labels
+
+    ours = b"texto,polarity,confidence\nbien,P,0.9\n"
+    with pytest.raises(PolaridadError, match=r"predictions.*--label-column"):
+        labels(ours)
+    assert labels(ours, label_column="polarity") == labels(b"texto,polarity\nbien,P\n") == ["P"]
+    assert labels(b"texto,clase,polarity,confidence\nbien,N,P,0.9\n") == ["N"]

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polaridad.errors import PolaridadError
-from polaridad.tables.arrays import any_match, as_text, literal
+from polaridad.tables.arrays import any_match, as_text, literal, strings
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ _MAYBE_TEXT = (
 )
 _QUALIFIER = r"de|del|la|el|clientes?|usuario|customer|user|libre|original|completo|adicionales|raw"
 _WORD = f"(?:{_TEXT}|{_MAYBE_TEXT}|{_QUALIFIER})"
+_WEAK = r"respuestas?|answer|response|descripcion|description|observacion(?:es)?"
+_DETAIL = (
+    r"id|url|link|date|fecha|time|at|count|length|type|tipo|lang|language|idioma|title|titulo"
+    r"|author|autor|name|source|status|score|rating|label|sentiment"
+)
 
 TEXT = Role(
     "text",
@@ -36,9 +41,13 @@ TEXT = Role(
         _TEXT,
         f"(?:{_WORD} ?)*(?:{_TEXT})(?: ?{_WORD})*",
         _MAYBE_TEXT,
-        r"respuestas?|answer|response|descripcion|description|observaciones",
+        f"(?:{_WEAK})(?: (?:{_QUALIFIER}))*",
     ),
 )
+# A text can begin like these names too, so they are no sign of a header.
+_LONGER_NAME = rf"(?:{_TEXT}|{_MAYBE_TEXT})(?: (?!(?:{_DETAIL})\b)\w+)+"
+_USUAL = replace(TEXT, patterns=(*TEXT.patterns[:-1], _LONGER_NAME))
+_ANY_TEXT = replace(TEXT, patterns=(*_USUAL.patterns, TEXT.patterns[-1]))
 LABEL = Role(
     "label",
     "--label-column",
@@ -57,6 +66,7 @@ FULL_TEXTS = (
 )
 """Where X keeps a post's text, fullest first: it cuts the others short."""
 
+_CERTAIN = r"(?:full ?)?texto?s?"
 _LONGEST_NAME = 60
 
 
@@ -87,7 +97,27 @@ def guess_column(names: Sequence[str], role: Role, wanted: str | None = None) ->
 
 def find_column(names: Sequence[str], role: Role, wanted: str | None = None) -> str:
     """The column's name as the file spells it; if that is unclear, an error that lists them."""
-    found = candidates(names, role, wanted)
+    return _only(candidates(names, role, wanted), names, role, wanted)
+
+
+def find_text(table: pa.Table, wanted: str | None) -> str:
+    """As `find_column`, for the text: what the columns hold counts too."""
+    return _only(text_candidates(table, wanted), table.column_names, TEXT, wanted)
+
+
+def find_label(names: Sequence[str], wanted: str | None) -> str:
+    """As `find_column`, for the true labels: what `predict` wrote is none."""
+    if wanted is None and {"polarity", "confidence"} <= set(names):
+        names = [name for name in names if name != "polarity"]
+        if not candidates(names, LABEL):
+            raise PolaridadError(
+                "'polarity' has 'confidence' beside it, so it holds predictions, not true labels; "
+                f"choose with {LABEL.option} from {listing(names)}"
+            )
+    return find_column(names, LABEL, wanted)
+
+
+def _only(found: list[str], names: Sequence[str], role: Role, wanted: str | None) -> str:
     if len(found) == 1:
         return found[0]
     if wanted is not None and not found:
@@ -102,20 +132,52 @@ def listing(names: Sequence[str]) -> str:
     return ", ".join(repr(name[:200]) for name in names[:100]) + (", ..." if names[100:] else "")
 
 
-def text_names(table: pa.Table, wanted: str | None) -> list[str]:
-    """The columns that may hold the text: a `comments` that counts or lists them does not."""
+def begins_like_a_text_name(cell: str) -> bool:
+    start = f"(?:{_TEXT}|{_MAYBE_TEXT}|{_WEAK}) "
+    return len(cell) <= _LONGEST_NAME and bool(re.match(start, plain(cell)))
+
+
+def text_candidates(table: pa.Table, wanted: str | None) -> list[str]:
+    """The columns with the best name for a text, and any that could as well hold it."""
     names = table.column_names
-    while wanted is None and (found := candidates(names, TEXT)):
-        doubtful = [name for name in found if not plain(name).startswith("text")]
-        others = [name for name in doubtful if _holds_no_prose(table[name])]
-        rest = [name for name in names if name not in others]
-        if not (others and candidates(rest, TEXT)):
+    if wanted is not None:
+        return candidates(names, TEXT, wanted)
+    found = _best_named(table)
+    if len(found) != 1 or re.fullmatch(_CERTAIN, key := plain(found[0])):
+        return found
+    # `contenido` or `post` may hold a kind or a link instead.
+    is_clear = re.match("coment|comment|opinion|resena|review", key) and candidates(found, TEXT)
+    is_usual = candidates(found, _USUAL) and (is_clear or _holds_prose(table[found[0]]))
+    rivals = [
+        name
+        for name in names
+        if (candidates([name], _USUAL) if is_usual else not candidates([name], LABEL))
+    ]
+    return [
+        name for name in names if name in found or (name in rivals and _holds_prose(table[name]))
+    ]
+
+
+def _best_named(table: pa.Table) -> list[str]:
+    """A `comments` that counts or lists them gives way to the next best name."""
+    names = table.column_names
+    while found := candidates(names, _ANY_TEXT):
+        doubtful = [name for name in found if not re.fullmatch(_CERTAIN, plain(name))]
+        others = [name for name in doubtful if _holds_no_words(table[name])]
+        names = [name for name in names if name not in others]
+        if not others or (candidates(found, TEXT) and not candidates(names, _ANY_TEXT)):
             break
-        names = rest
-    return names
+    return found
 
 
-def _holds_no_prose(column: pa.ChunkedArray) -> bool:
+def _holds_prose(column: pa.ChunkedArray) -> bool:
+    """Whether a fair share of the cells are phrases, unlike names, dates and codes."""
+    cells = [cell for cell in as_text(column[:1000]).to_pylist() if cell and cell.strip()]
+    phrases = pc.match_substring_regex(strings(cells), r"\pL\S* +\p{Ll}|(?:\pL\S* +){3}\pL")
+    return 4 * (pc.sum(phrases).as_py() or 0) >= len(cells) > 0 and not _holds_no_words(column)
+
+
+def _holds_no_words(column: pa.ChunkedArray) -> bool:
     cells = as_text(column[:1000])
     plainly = pc.all(pc.match_substring_regex(cells, r'^(?:[\d.,\s]*|[\[{][\[{"\]].*)$')).as_py()
     return bool(plainly) and any_match(cells, r"\S")

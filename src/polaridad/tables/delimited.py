@@ -24,6 +24,7 @@ from polaridad.tables.headers import (
     SAMPLE_ROWS,
     Header,
     find_header,
+    header_under_title,
     is_blank,
     named_header,
     usual_width,
@@ -129,7 +130,8 @@ def _find_delimiter(text: str, wanted: str | None, usual: str) -> str:
     def merit(delimiter: str) -> tuple[int, bool, float]:
         rows = [record.cells for record in _sample(text, Dialect(delimiter))]
         header = named_header(rows, wanted)
-        body = [row for row in rows[header:] if not is_blank(row)] or [[""]]
+        start = header_under_title(rows) if header is None else header
+        body = [row for row in rows[start:] if not is_blank(row)] or [[""]]
         width = usual_width(body) if header is None else len(body[0])
         even = sum(len(row) == width for row in body) / len(body)
         if delimiter == _NO_DELIMITER:
@@ -138,7 +140,7 @@ def _find_delimiter(text: str, wanted: str | None, usual: str) -> str:
         prose = delimiter != "\t" and all(row[-1].startswith(" ") for row in body if row[1:])
         if width == 1 or (prose and header is None):
             return (-1, False, 0)
-        return (header is not None, header is not None, even)
+        return (start is not None, header is not None, even)
 
     return max(dict.fromkeys(usual + _DELIMITERS + _NO_DELIMITER), key=merit)
 

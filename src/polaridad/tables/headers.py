@@ -7,7 +7,7 @@ from statistics import mode
 
 from polaridad.errors import PolaridadError
 from polaridad.labels import parse_polarity
-from polaridad.tables.columns import TEXT, candidates
+from polaridad.tables.columns import TEXT, begins_like_a_text_name, candidates
 from polaridad.tables.options import ReadOptions
 
 SAMPLE_ROWS = 200
@@ -40,6 +40,22 @@ def _is_value(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+]?\d[\d.,:/TZ +-]*", cell.strip()))
 
 
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", cell.strip()))
+
+
+def _holds_data(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row has a value or a label. `2024` or `N` above other things is a name."""
+    for at, cell in enumerate(rows[index]):
+        if like := _is_year if _is_year(cell) else parse_polarity if parse_polarity(cell) else None:
+            below = [row[at] for row in rows[index + 1 :] if row[at:] and row[at].strip()]
+            if 2 * sum(bool(like(other)) for other in below) >= len(below):
+                return True
+        elif _is_value(cell):
+            return True
+    return False
+
+
 def _possible_headers(rows: Sequence[Row]) -> list[int]:
     """The rows with nothing above but titles: narrower rows, or notes that a blank row ends."""
     found: list[int] = []
@@ -48,7 +64,8 @@ def _possible_headers(rows: Sequence[Row]) -> list[int]:
         if is_blank(row):
             widest = 0 if widest <= 2 else widest
         elif _filled(row) > widest:
-            if not found or not any(map(_is_value, row)) or _filled(row) > 3:
+            has_values = any(map(_is_value, row)) and _holds_data(rows, index)
+            if not found or not has_values or _filled(row) > 3:
                 found.append(index)
             is_note = _filled(row) == 2 and row[0].rstrip().endswith(":")
             if not row[0].startswith("# "):
@@ -58,9 +75,26 @@ def _possible_headers(rows: Sequence[Row]) -> list[int]:
     return found
 
 
+def header_under_title(rows: Sequence[Row]) -> int | None:
+    """Index of the header of a table that has only lone cells above it."""
+    possible = _possible_headers(rows)
+    index = next((index for index in possible if _filled(rows[index]) > 1), None)
+    if index is None or index == possible[0] or _holds_data(rows, index):
+        return None
+    if _filled(rows[index]) == 2 and not rows[possible[0]][0].strip():
+        return None  # the lone cell is a header, whose first column has no name
+    # In one column of prose, a space follows the commas.
+    table = [row for row in rows[index:] if not is_blank(row)]
+    wide = [_filled(row) > 1 and not row[1].startswith(" ") for row in table]
+    is_table = wide[0] and sum(wide) > max(len(table) / 2, 1)
+    return index if is_table and len(table[0]) == usual_width(table[1:]) else None
+
+
 def named_header(rows: Sequence[Row], wanted: str | None) -> int | None:
     """Index of the header, if it names the text column."""
     named = [index for index in _possible_headers(rows) if candidates(rows[index], TEXT, wanted)]
+    if wanted is None and (start := header_under_title(rows)):
+        named = [index for index in named if index >= start]
     # Further down, a cell like "comentario" is data unless its row looks more like a header.
     return max(
         named,
@@ -89,16 +123,18 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
         return _header_at(rows, named)
     # A lone cell above a wider table is its title.
     first = next((index for index in possible if _filled(rows[index]) > 1), possible[0])
-    if options.header or (options.header is None and _is_header(rows[first], options)):
+    if options.header or (options.header is None and _is_header(rows, first, options)):
         return _header_at(rows, first)
     return Header(_invent_names(rows[possible[0] :]), {}, possible[0])
 
 
-def _is_header(row: Row, options: ReadOptions) -> bool:
-    if len(row) > 1:
-        return not any(_is_value(cell) or parse_polarity(cell) for cell in row)
-    cell = row[0].strip()
-    if options.text_column is None and (" " not in cell or cell.endswith(("?", ":"))):
+def _is_header(rows: Sequence[Row], index: int, options: ReadOptions) -> bool:
+    if len(rows[index]) > 1:
+        return not _holds_data(rows, index)
+    cell = rows[index][0].strip()
+    # One word, a question, or a heading such as "Motivo de la queja".
+    is_heading = re.fullmatch(r"[^ ]*|.*[?:]|\w+ del? (?:l[ao]s? |su )?\w+", cell, re.S | re.I)
+    if options.text_column is None and (is_heading or begins_like_a_text_name(cell)):
         raise PolaridadError(
             f"it is unclear whether {cell[:200]!r} is a header or a text; "
             "say --header or --no-header"

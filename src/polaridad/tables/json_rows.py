@@ -17,7 +17,7 @@ from polaridad.errors import PolaridadError
 from polaridad.tables import posts
 from polaridad.tables.arrays import any_match, flat, strings
 from polaridad.tables.batch import ROWS, Batch, columns_of
-from polaridad.tables.columns import TEXT, candidates, find_column, plain, text_names
+from polaridad.tables.columns import TEXT, candidates, find_column, plain, text_candidates
 from polaridad.tables.streams import BLOCK_BYTES, Input, check_row_size
 
 MAX_NESTING = 200
@@ -83,7 +83,7 @@ class _Rows:
         wanted = self.source.options.text_column
         if wanted and any(posts.dig(record, wanted) is not None for record in records):
             return wanted
-        found = candidates(text_names(table, wanted), TEXT, wanted)
+        found = text_candidates(table, wanted)
         if len(set(map(plain, found))) != 1:
             return None
         inner = next((row[found[0]] for row in records if isinstance(row.get(found[0]), dict)), ())

@@ -9,7 +9,7 @@ import pyarrow as pa
 from polaridad.errors import PolaridadError
 from polaridad.labels import parse_polarities
 from polaridad.tables.arrays import as_text
-from polaridad.tables.columns import ID, LABEL, find_column, guess_column
+from polaridad.tables.columns import ID, find_label, guess_column
 from polaridad.tables.options import ReadOptions
 from polaridad.tables.reading import Reader
 from polaridad.tables.streams import Source, name_of
@@ -67,9 +67,7 @@ def read_labelled(sources: Source | Sequence[Source], options: ReadOptions = _DE
         else:
             if reader.name not in columns:
                 try:
-                    columns[reader.name] = find_column(
-                        table.column_names, LABEL, options.label_column
-                    )
+                    columns[reader.name] = find_label(table.column_names, options.label_column)
                 except PolaridadError as error:
                     raise PolaridadError(f"{reader.name}: {error}, or give --qrel") from None
             # In JSON, a later batch may lack the key altogether.

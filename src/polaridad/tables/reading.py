@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
 from polaridad.tables.arrays import strings
 from polaridad.tables.batch import ROWS, Batch, Reject
-from polaridad.tables.columns import TEXT, candidates, find_column, text_names, texts_of, unnested
+from polaridad.tables.columns import TEXT, candidates, find_text, texts_of, unnested
 from polaridad.tables.delimited import read_delimited
 from polaridad.tables.excel import read_workbook
 from polaridad.tables.json_rows import read_json
@@ -155,8 +155,10 @@ class Reader:
                 table = unnested(batch.table)
                 if table.num_columns == 1 and wanted is None and batch.json_lines is None:
                     column = column or table.column_names[0]
-                column = column or find_column(text_names(table, wanted), TEXT, wanted)
+                column = column or find_text(table, wanted)
                 texts = texts_of(table, column)
+                if not count + len(table):  # a header alone does not show what the columns hold
+                    column = None
             batch = replace(batch, texts=texts, uniform=batch.uniform and len(self.sources) == 1)
             yield self._without_long_texts(batch, count)
             count += len(texts)
