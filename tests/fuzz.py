@@ -17,7 +17,7 @@ from polaridad.models.storage import read_model, write_model
 PIECES = [
     *"a j h ja rr ll ñ É 1 8 _ - . , : ; / ( ) ? ¿ ! @ #".split(),
     *"& &# &#x &amp; &gt rt RT www. http :// .com".split(),
-    *"no ni sí pero aunque muy nada mal tqm x ísimo selo 😀 👍 🇲 ❤ :) xD <3".split(),
+    *"no ni sí pero aunque muy gracias nada mal tqm x ísimo selo 😀 👍 🇲 ❤ :) xD <3".split(),
     *"   \n\0\u200d\ufe0f\u0301\ud800\U0001f3fd\U000e0067\U0010ffff",
 ]
 FLOODS = [

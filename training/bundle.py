@@ -59,9 +59,7 @@ def targets_for(rows: list[corpus.Example], view: np.ndarray) -> np.ndarray:
 
 def fit_linear(texts: list[str], targets: np.ndarray) -> Parameters:
     design = Design(texts, RECIPE, spanish())
-    weights, bias = fit_logistic(
-        design.matrix, targets, HEAD, RECIPE.c, None, _BALANCE
-    )
+    weights, bias = fit_logistic(design.matrix, targets, HEAD, RECIPE.c, None, _BALANCE)
     return Parameters(RECIPE, HEAD, bias.astype(np.float32), (design.scorer(weights),))
 
 

@@ -24,7 +24,9 @@ def columns(data: Path, *names: str) -> tuple[np.ndarray, np.ndarray]:
 
 def on_general(data: Path, recipe: Recipe) -> str:
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    scores = cross_val_score(PolarityClassifier(recipe), *columns(data, "general_train"), cv=folds, scoring="f1_macro")
+    scores = cross_val_score(
+        PolarityClassifier(recipe), *columns(data, "general_train"), cv=folds, scoring="f1_macro"
+    )
     return f"{scores.mean():.3f} ± {scores.std():.3f}"
 
 
@@ -36,7 +38,9 @@ def on_tass_2020(data: Path, recipe: Recipe | str, size: int | None, prefix: str
     for seed in range(SAMPLES if size else 1):
         rows = np.random.default_rng(seed).permutation(len(texts))[:size]
         model = PolarityClassifier(recipe).fit(texts[rows], np.char.add(prefix, labels[rows]))
-        scores.append(f1_score(np.char.add(prefix, test_labels), model.predict(test_texts), average="macro"))
+        scores.append(
+            f1_score(np.char.add(prefix, test_labels), model.predict(test_texts), average="macro")
+        )
     return f"{np.mean(scores):.3f}" + f" ± {np.std(scores):.3f}" * bool(size)
 
 

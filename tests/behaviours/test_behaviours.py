@@ -35,3 +35,15 @@ def test_a_complaint_repeated_is_no_milder(name, times):
     repeated = model.assess([text * times for text in complaints], levels=3)
     assert repeated.names() == ["N"] * 3
     assert (repeated.score < model.assess(complaints).score + 0.05).all()
+
+
+@pytest.mark.parametrize("name", ["fast", "accurate"])
+def test_manners_do_not_hide_the_message(name):
+    messages = {
+        "me cobraron dos veces.": "N",
+        "la web no funciona.": "N",
+        "¿abren el lunes?": "NEU",
+        "todo perfecto.": "P",
+    }
+    polite = [f"Hola, buenos días, {message} Muchas gracias, un saludo" for message in messages]
+    assert polaridad.load(name).predict(polite, levels=3) == list(messages.values())

@@ -22,7 +22,7 @@ def test_weights_and_bias_add_up_to_the_score(name, words, fast, paper):
 
 
 def test_parts_are_words_phrases_and_emoji_of_the_original(fast):
-    text = "@ana NO es bonito &amp; es horribleee, pero el trato de lujo 👍🏽"
+    text = "@ana NO es bonito &amp; es horribleee. El trato de lujo 👍🏽"
     weights = {part.text: part.weight for part in fast.explain(text).parts}
     assert (
         max(weights["NO es bonito"], weights["horribleee"])

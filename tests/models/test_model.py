@@ -51,6 +51,16 @@ def test_the_score_follows_the_strength_of_a_text(fast):
     assert fast.predict([texts[0], texts[-1]]) == ["N+", "P+"]
 
 
+def test_one_missing_cell_gives_none(fast):
+    assert [fast.predict(cell) for cell in (None, float("nan"))] == [None, None]
+
+
+def test_probabilities_keep_their_labels(fast):
+    probabilities = fast.predict_proba(["genial", "fatal"])
+    for same in (probabilities.copy(), pickle.loads(pickle.dumps(probabilities))):
+        np.testing.assert_array_equal(same["N"], probabilities[:, 3])
+
+
 def test_wrong_levels_are_refused(fast):
     with pytest.raises(polaridad.PolaridadError, match="6 or 4 or 3"):
         fast.predict("hola", levels=5)

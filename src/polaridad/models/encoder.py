@@ -13,7 +13,7 @@ WINDOW = 62
 ENDING_WEIGHT = 2.0
 """How much a long text's last window, where verdicts go, counts against all the rest."""
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_BROKEN = re.compile("[\ud800-\udfff\ufffd]")
 _DAMAGED = "the model's encoder is damaged; copy, install or train the model again"
 
 
@@ -55,7 +55,7 @@ class Encoder:
         """For each text, softmax logits of P, NEU and N, then binary ones of P+, NONE and N+."""
         result = np.empty((len(texts), 6), np.float32)
         for row, text in enumerate(texts):
-            readable = _said_once(_SURROGATE.sub(" ", text))
+            readable = _said_once(_BROKEN.sub(" ", text))
             try:
                 # The batch methods would start threads, which do not survive a fork.
                 pieces = self._splitter.encode(readable, add_special_tokens=False).ids

@@ -61,8 +61,8 @@ class Model:
     ) -> Any: ...
     def predict(self, texts: Texts, levels: int | None = None, threads: int | None = None) -> Any:
         """A list of labels, with None for a missing text; for a bare string, one label."""
-        if texts is None:
-            return None
+        if not hasattr(texts, "__iter__"):  # one cell of a column, perhaps a missing one
+            return self.assess([texts], levels).names()[0]
         names = self.assess(texts, levels, threads).names()
         return names[0] if isinstance(texts, str) else names
 

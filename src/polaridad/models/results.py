@@ -14,6 +14,15 @@ class Probabilities(ndarray):
 
     labels: tuple[str, ...] = ()
 
+    def __array_finalize__(self, source: Any) -> None:
+        self.labels = getattr(source, "labels", ())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ndarray.view, (self.view(ndarray), Probabilities), vars(self)
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state)
+
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
             key = ..., dict(zip(self.labels, range(len(self.labels)), strict=True))[key]

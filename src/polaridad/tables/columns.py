@@ -105,10 +105,15 @@ def find_text(table: pa.Table, wanted: str | None) -> str:
     return _only(text_candidates(table, wanted), table.column_names, TEXT, wanted)
 
 
+def without_predictions(names: Sequence[str]) -> list[str]:
+    """The `polarity` that `predict` wrote, with `confidence` beside it, is no true label."""
+    return [name for name in names if name != "polarity" or "confidence" not in names]
+
+
 def find_label(names: Sequence[str], wanted: str | None) -> str:
-    """As `find_column`, for the true labels: what `predict` wrote is none."""
-    if wanted is None and {"polarity", "confidence"} <= set(names):
-        names = [name for name in names if name != "polarity"]
+    """As `find_column`, for the true labels."""
+    if wanted is None and len(others := without_predictions(names)) < len(names):
+        names = others
         if not candidates(names, LABEL):
             raise PolaridadError(
                 "'polarity' has 'confidence' beside it, so it holds predictions, not true labels; "

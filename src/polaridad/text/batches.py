@@ -25,7 +25,8 @@ def as_sequence(texts: Texts) -> Any:
     """A list, or an Arrow array of large strings."""
     if isinstance(texts, list):
         return texts
-    if isinstance(texts, str | bytes | dict) or not hasattr(texts, "__iter__"):
+    single = isinstance(texts, str | bytes | dict) or getattr(texts, "shape", None) == ()
+    if single or not hasattr(texts, "__iter__"):
         raise PolaridadError(f"expected several texts, such as a list, not {type(texts).__name__}")
     if len(getattr(texts, "shape", ())) == 2:
         if texts.shape[1] != 1:

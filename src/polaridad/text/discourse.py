@@ -10,6 +10,7 @@ from polaridad.text.records import (
     CONCEDED,
     CONCESSION,
     CONTRAST,
+    COURTESY,
     END_OF_TEXT,
     GOVERNED,
     HASHTAG,
@@ -18,6 +19,8 @@ from polaridad.text.records import (
     NEGATION,
     PAUSE,
     PLAIN,
+    PREPOSITION,
+    PUNCTUATION,
     QUESTION,
     REMOTE,
     SENTENCE,
@@ -63,15 +66,35 @@ def _settle_question(question: ndarray, answer: int) -> None:
             token["negation"] = GOVERNED
 
 
+@helper
+def _set_courtesy_aside(text: ndarray) -> None:
+    """Around a complaint or a question, `buenos días` and `gracias` are manners, not praise."""
+    has_business = False
+    for token in text:
+        has_business |= (
+            (token["score"] < 0) | (token["role"] == NEGATION) | (token["role"] == QUESTION)
+        )
+    for at in range(text.size * has_business):
+        if text[at]["role"] == COURTESY and text[at]["negation"] != GOVERNED:
+            stop = at + 1
+            while text[stop]["flags"] & IN_PHRASE:
+                stop += 1
+            if text[stop]["tag"] != PREPOSITION:  # `gracias por` is meant
+                stop += text[stop]["kind"] == PUNCTUATION and text[stop]["role"] != QUESTION
+                for formula in text[at:stop]:
+                    formula["negation"], formula["score"] = SPENT, 0
+
+
 @kernel
 def mark_discourse(tokens: ndarray) -> None:
     """In `caro, pero bueno` the first word is conceded and the last is stressed."""
     text = sentence = previous = unconceded = 0
-    zone, conceding = STATED, False
+    zone, conceding, courteous = STATED, False, False
     for at in range(tokens.size):
         token = tokens[uint64(at)]
         token["zone"] = CONCEDED if conceding else zone
         role = token["role"]
+        courteous |= role == COURTESY
         if role < PAUSE:
             continue
         conceding = role == CONCESSION
@@ -89,5 +112,7 @@ def mark_discourse(tokens: ndarray) -> None:
                     closing["flags"] |= CLOSING
                 for remote in tokens[text : max(text, min(previous, at - _RECENT_TOKENS))]:
                     remote["zone"] = REMOTE
-                previous = text = at + 1
+                if courteous:
+                    _set_courtesy_aside(tokens[text : at + 1])
+                previous, text, courteous = at + 1, at + 1, False
             zone, sentence, unconceded = STATED, at + 1, at + 1

@@ -6,18 +6,18 @@ import numpy as np
 WORD, HASHTAG, NUMBER, PUNCTUATION, EMOTICON, LINK, END_OF_TEXT = range(7)
 
 TAGS = ("NOUN", "VERB", "ADJ", "ADV", "INTJ", "PRON", "DET", "ADP", "CONJ", "NUM", "X")
-NOUN, VERB, ADJECTIVE, ADVERB, INTERJECTION, PRONOUN, DETERMINER, _, _, NUMERAL, OTHER = range(
-    len(TAGS)
+NOUN, VERB, ADJECTIVE, ADVERB, INTERJECTION, PRONOUN, DETERMINER, PREPOSITION, _, NUMERAL, OTHER = (
+    range(len(TAGS))
 )
 LAST_CONTENT_TAG = INTERJECTION
 
 # What a word does for negation and discourse; from CLAUSE on, it ends a clause.
 ROLES = (
-    *("plain", "yes", "clitic", "auxiliary", "intensifier", "negation"),
+    *("plain", "courtesy", "yes", "clitic", "auxiliary", "intensifier", "negation"),
     *("clause", "pause", "concession", "contrast", "sentence", "question"),
 )
-PLAIN, YES, CLITIC, AUXILIARY, INTENSIFIER, NEGATION = range(6)
-CLAUSE, PAUSE, CONCESSION, CONTRAST, SENTENCE, QUESTION = range(6, len(ROLES))
+PLAIN, COURTESY, YES, CLITIC, AUXILIARY, INTENSIFIER, NEGATION = range(7)
+CLAUSE, PAUSE, CONCESSION, CONTRAST, SENTENCE, QUESTION = range(7, len(ROLES))
 
 # How negation bears on a token. A SPENT one, such as a cue, lives on only in another's mark.
 AFFIRMED, GOVERNED, NEAR_GOVERNED, IN_NEGATED_CLAUSE, SPENT = range(5)

@@ -53,7 +53,12 @@ class Vocabulary:
         emoticons = _every_emoji(table) + language.rows("emoticons") if steps.emoticons else []
         abbreviations = rows("abbreviations", steps.abbreviations)
         names = [name for (name,) in rows("names", steps.mask_names)]
-        self.phrases = [(text, records.ROLES.index(role), 0) for text, role in roles if " " in text]
+        scores = dict(lexicon)
+        self.phrases = [
+            (text, records.ROLES.index(role), scores.get(text, 0) if role == "courtesy" else 0)
+            for text, role in roles
+            if " " in text
+        ]
         self.phrases += [(text, records.PLAIN, score) for text, score in lexicon if " " in text]
         lexicon = [(word, score) for word, score in lexicon if " " not in word]
         roles = [(word, role) for word, role in roles if " " not in word]

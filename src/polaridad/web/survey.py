@@ -14,7 +14,7 @@ from polaridad.evaluation.outcomes import Outcomes, shared_levels
 from polaridad.labels import coarsen
 from polaridad.models.model import Model
 from polaridad.tables import LABEL, Batch, as_text, find_column, guess_column
-from polaridad.tables.columns import Role
+from polaridad.tables.columns import Role, without_predictions
 from polaridad.web.dates import Dates, Order, read_dates
 from polaridad.web.wording import Problem
 
@@ -146,9 +146,7 @@ def _find_columns(
 
 
 def guess_labels(names: list[str]) -> str | None:
-    """The labels that `predict` wrote are no truth to check the model against."""
-    ours = "polarity" if "confidence" in names else None
-    return guess_column([name for name in names if name != ours], LABEL)
+    return guess_column(without_predictions(names), LABEL)
 
 
 def _add(result: Survey, role: Role, cells: pa.Array, order: Order | None) -> None:

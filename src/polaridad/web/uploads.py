@@ -15,6 +15,7 @@ from polaridad import tables
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import shared_levels
 from polaridad.models.model import Model
+from polaridad.tables.columns import text_candidates
 from polaridad.tables.streams import extension_of
 from polaridad.web.dates import Order
 from polaridad.web.report import render_report
@@ -52,6 +53,7 @@ class Upload:
         sheet, sheets, table = self._first_rows()
         names = table.column_names
         cells = [tables.as_text(column[:_PREVIEW_ROWS]).to_pylist() for column in table.columns]
+        texts = names if len(names) == 1 else text_candidates(table, None)
         found = {
             "sheet": sheet,
             "sheets": sheets,
@@ -59,7 +61,7 @@ class Upload:
             "rows": [
                 [(c or "")[:_PREVIEW_LENGTH] for c in row] for row in zip(*cells, strict=True)
             ],
-            "text": names[0] if len(names) == 1 else tables.guess_column(names, tables.TEXT),
+            "text": texts[0] if len(texts) == 1 else None,
             "date": tables.guess_column(names, DATE),
             "label": _comparable_labels(table, model),
         }
