@@ -1,8 +1,9 @@
 """Speed and accuracy beside the peers, in one run: `python -m benchmarks.compare DATA_FOLDER`.
 
-Peers learn from the labelled texts that our bundled models learnt from. Each timing is a first
-pass over texts that no tool has seen, in training or in an earlier round; within a round every
-tool gets the same texts, and a ratio is the median of the rounds' ratios.
+fastText learns from the labelled texts that our bundled models learnt from, and the tools that are
+slow to train from a fifth of them. Each timing is a first pass over texts that no tool has seen,
+in training or in an earlier round; within a round every tool gets the same texts, and a ratio is
+the median of the rounds' ratios.
 """
 
 import argparse
@@ -29,7 +30,7 @@ SENTENCES_IN_A_REVIEW = 12
 
 class Tool(NamedTuple):
     predict: peers.Predictor
-    most_texts: int | None = None  # in a round, for the slow ones
+    share: float = 1.0  # of a round's texts, for the slow ones
     prepare: Callable[[list[str]], list[str]] = list  # not timed
 
 
@@ -49,7 +50,10 @@ def unseen_rounds(data: Path) -> dict[str, list[list[str]]]:
 
 def texts_a_second(tool: Tool, texts: list[str]) -> float:
     # New strings, laid out as if just read from a file, with no UTF-8 copy cached in them.
-    given = [text.encode().decode() for text in tool.prepare(texts[: tool.most_texts])]
+    given = [
+        text.encode().decode()
+        for text in tool.prepare(texts[: max(4, round(len(texts) * tool.share))])
+    ]
     start = time.perf_counter()
     tool.predict(given)
     return len(given) / (time.perf_counter() - start)
@@ -67,20 +71,21 @@ def train_tools(data: Path, encoders: bool) -> dict[str, Tool]:
     fast, paper = polaridad.load("fast"), polaridad.train(texts[::5], labels[::5], "paper")
     tools = {
         "fast": Tool(partial(fast.predict, threads=1)),
-        "fast, 2 threads": Tool(partial(fast.predict, threads=2)),
         "paper": Tool(partial(paper.predict, threads=1)),
         "fastText, subwords": Tool(
-            peers.train_fasttext(texts, labels), None, peers.clean_for_fasttext
+            peers.train_fasttext(texts, labels), 1.0, peers.clean_for_fasttext
         ),
         "fastText, words": Tool(
-            peers.train_fasttext(texts, labels, False), None, peers.clean_for_fasttext
+            peers.train_fasttext(texts, labels, False), 1.0, peers.clean_for_fasttext
         ),
         "scikit-learn": Tool(peers.train_scikit_learn(texts[::5], labels[::5])),
-        "b4msa": Tool(peers.train_b4msa(texts, labels), 2000),
+        "b4msa": Tool(peers.train_b4msa(texts[::5], labels[::5]), 0.1),
+        # Not right after one thread's turn, which would leave the tables in the processor's cache.
+        "fast, 2 threads": Tool(partial(fast.predict, threads=2)),
     }
     if encoders:
-        tools["accurate"] = Tool(partial(polaridad.load("accurate").predict, threads=1), 256)
-        tools["PyTorch encoder"] = Tool(peers.base_encoder(threads=1), 256)
+        tools["accurate"] = Tool(partial(polaridad.load("accurate").predict, threads=1), 0.015)
+        tools["PyTorch encoder"] = Tool(peers.base_encoder(threads=1), 0.015)
     return tools
 
 

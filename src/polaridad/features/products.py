@@ -7,7 +7,7 @@ from polaridad.text.compiled import kernel, prefetch
 
 # Six running sums stay in registers, so weights are cut into panels of six outputs.
 PANEL = 6
-_LOOK_AHEAD = 32
+_LOOK_AHEAD = 64
 
 
 def as_panels(weights: ndarray) -> ndarray:

@@ -16,7 +16,7 @@ Texts = Any
 """Any iterable of texts: a list, a generator, a pandas or Polars series, an Arrow array."""
 
 _Result = TypeVar("_Result")
-BATCH_TEXTS = 2048
+BATCH_TEXTS = 1024
 _BATCH_CHARACTERS = 400_000
 _NONE_MISSING: ndarray = np.empty(0, np.int64)
 
@@ -119,12 +119,15 @@ def map_batches(
         raise PolaridadError(f"threads must be at least 1, not {threads}")
     if len(rows) <= batch_size:
         return run(0) if len(rows) else ([work(RawTexts.of([]))], _NONE_MISSING)
-    # A pool for each call leaves no thread behind, so forking stays safe.
-    pool = ThreadPoolExecutor(threads or available_cores())
-    try:
-        done = list(pool.map(run, range(0, len(rows), batch_size)))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    starts, threads = range(0, len(rows), batch_size), threads or available_cores()
+    if threads == 1:
+        done = list(map(run, starts))
+    else:
+        pool = ThreadPoolExecutor(threads)  # one for each call leaves no thread for a fork to lose
+        try:
+            done = list(pool.map(run, starts))
+        finally:
+            pool.shutdown(cancel_futures=True)
     results = [result for pieces, _ in done for result in pieces]
     return results, np.concatenate([missing for _, missing in done])
 

@@ -20,7 +20,7 @@ _PASSED = uint64(2**23)
 _VALUE_MASK = uint64(2**23 - 1)
 PREFIX = 2**23 - 2
 """What a prefix index answers for a string that only begins a longer one."""
-LOOK_AHEAD = 12
+LOOK_AHEAD = 40
 """How many look-ups ahead to ask for memory, so that it has come when it is needed."""
 
 
