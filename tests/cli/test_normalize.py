@@ -18,5 +18,5 @@ def test_steps():
 
 def test_each_line_of_a_pipe_gets_a_line():
     command = [sys.executable, "-m", "polaridad", "normalize"]
-    done = subprocess.run(command, input=b"holaaa\n\nya, vale\n", capture_output=True, check=True)
-    assert done.stdout.splitlines() == [b"hola", b"", b"ya , vale"]
+    done = subprocess.run(command, input=b"holaaa\n\nya, bien\n", capture_output=True, check=True)
+    assert done.stdout.splitlines() == [b"hola", b"", b"ya , bien"]
