@@ -58,18 +58,21 @@ def report(
         raise PolaridadError(f"the report is a web page; end its name in .html, not {output.name}")
 
     with needing("plots"):
-        from polaridad.web.report import render_report
+        from polaridad.report.page import render_page
     from polaridad.models.model import load
+    from polaridad.report.figures import compute_figures
+    from polaridad.report.rows import Choices, assess_rows
     from polaridad.tables import Reader
-    from polaridad.web.survey import Choices, survey
 
     reader = Reader(sources, reading_options(context.params | {"qrel": None}))
     choices = Choices(date_column, by, label_column, date_order, levels)
     with progress("Labelling") as advance:
-        found = survey(
+        found = assess_rows(
             load(model), reader, choices, threads, lambda rows: advance(rows, reader.fraction)
         )
-        page = render_report(found, sources if inputs else [reader.name], model, language)
+        page = render_page(
+            compute_figures(found), sources if inputs else [reader.name], model, language
+        )
     with replacing(output) as scratch:
         scratch.write_bytes(page)
     for column, error in found.doubts.items():

@@ -36,8 +36,8 @@ def serve(
         import matplotlib  # noqa: F401 (or the first upload would be the one to miss it)
         import uvicorn
 
-        from polaridad.web.guard import is_loopback
-        from polaridad.web.server import Server
+        from polaridad.server.guard import is_loopback
+        from polaridad.server.routes import Server
     from polaridad.models.model import load
 
     if token is not None and not re.fullmatch(r"[!-~]+", token):

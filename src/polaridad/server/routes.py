@@ -17,11 +17,12 @@ from starlette.routing import Route
 from polaridad.errors import PolaridadError
 from polaridad.labels import LEVELS
 from polaridad.models.model import Model
-from polaridad.web import answers, schemas
-from polaridad.web.guard import check_access, discard_body, read_body
-from polaridad.web.templates import Page
-from polaridad.web.wording import LANGUAGES, Wording, preferred_language
-from polaridad.web.workers import JOBS, Workers
+from polaridad.report.templates import Page
+from polaridad.report.wording import LANGUAGES
+from polaridad.server import answers, schemas
+from polaridad.server.guard import check_access, discard_body, read_body
+from polaridad.server.jobs import JOBS, UploadProcesses
+from polaridad.server.wording import PAGES, PageWording, preferred_language
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -46,8 +47,8 @@ class Server:
         threads: int | None = None,
     ) -> None:
         self._model, self._token, self._language, self._threads = model, token, language, threads
-        self._page = Page("page", "report.css", connect="'self'")
-        self._workers = Workers(model, name)
+        self._page = Page(PAGES, "page", "report.css", connect="'self'")
+        self._processes = UploadProcesses(model, name)
         self._large = anyio.CapacityLimiter(_LARGE_AT_ONCE)
         self._uploads = anyio.Semaphore(_UPLOADS_AT_ONCE)
         # This also compiles and loads all that a first request would wait for.
@@ -69,7 +70,7 @@ class Server:
     @asynccontextmanager
     async def _lifespan(self, app: Starlette) -> AsyncIterator[None]:
         yield
-        self._workers.close()
+        self._processes.close()
 
     def _guarded(self, handler: Handler) -> Handler:
         async def endpoint(request: Request) -> Response:
@@ -102,15 +103,15 @@ class Server:
             content = await anyio.to_thread.run_sync(work, limiter=None if small else self._large)
         return Response(content, media_type="application/json")
 
-    def _wording(self, request: Request) -> Wording:
+    def _wording(self, request: Request) -> PageWording:
         asked = request.query_params.get("lang", "")
         usual = self._language or preferred_language(request.headers.get("accept-language", ""))
-        return Wording(asked if asked in LANGUAGES else usual)
+        return PageWording(asked if asked in LANGUAGES else usual)
 
     async def _home(self, request: Request) -> Response:
         say = self._wording(request)
         page = self._page.render(
-            wordings=sorted(map(Wording, LANGUAGES), key=lambda wording: wording != say),
+            wordings=sorted(map(PageWording, LANGUAGES), key=lambda wording: wording != say),
             levels=[levels for levels in LEVELS if levels <= (self._model.levels or 0)],
             locked=self._token is not None,
             longest=schemas.MAX_EXPLAINED_LENGTH,
@@ -123,7 +124,7 @@ class Server:
         async with self._uploads:
             data = await read_body(request, schemas.MAX_UPLOAD_BYTES)
             fields, say = dict(request.query_params), self._wording(request)
-            extension, content = await self._workers.run(job, data, fields, say)
+            extension, content = await self._processes.run(job, data, fields, say)
         headers = {"Content-Disposition": f'attachment; filename="{job}.{extension}"'}
         kind = mimetypes.types_map.get(f".{extension}", "application/octet-stream")
         return Response(content, headers=headers, media_type=kind)

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from polaridad.web.shares import Trend
-from polaridad.web.wording import Wording
+from polaridad.report.shares import Trend
+from polaridad.report.wording import Wording
 
 _INK, _RULE, _BARS = "#59616b", "#e3e5e8", "#b4bac2"
 _STYLE = {

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polaridad.errors import PolaridadError
-from polaridad.web.dates import read_dates
+from polaridad.tables.dates import read_dates
 
 
 def read(*cells, order=None):

@@ -13,10 +13,10 @@ from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import Outcomes, shared_levels
 from polaridad.labels import coarsen
 from polaridad.models.model import Model
+from polaridad.report.wording import Problem
 from polaridad.tables import LABEL, Batch, as_text, find_column, guess_column
 from polaridad.tables.columns import Role, without_predictions
-from polaridad.web.dates import Dates, Order, read_dates
-from polaridad.web.wording import Problem
+from polaridad.tables.dates import Dates, Order, read_dates
 
 DATE = Role(
     "date",
@@ -50,7 +50,7 @@ class Side(NamedTuple):
 
 
 @dataclass
-class Survey:
+class AssessedRows:
     """Only the rows that have a text."""
 
     model: Model
@@ -88,13 +88,13 @@ class Survey:
         return f"c{rank}" if rank < COLOURS else "none"
 
 
-def survey(
+def assess_rows(
     model: Model,
     batches: Iterable[Batch],
     choices: Choices,
     threads: int | None = None,
     advance: Callable[[int], None] = lambda rows: None,
-) -> Survey:
+) -> AssessedRows:
     labels = model.labels_at(choices.levels)
     wanted = {DATE: choices.date_column, GROUP: choices.by, LABEL: choices.label_column}
     columns: dict[Role, str] = {}
@@ -119,7 +119,7 @@ def survey(
     rows = pa.concat_tables(pieces)
     codes, confidence, score = (rows[name].to_numpy() for name in figures)
     skipped = total - len(rows)
-    result = Survey(
+    result = AssessedRows(
         model, choices.levels, labels, rows["text"], codes, confidence, score, skipped, columns
     )
     for role, name in columns.items():
@@ -149,7 +149,7 @@ def guess_labels(names: list[str]) -> str | None:
     return guess_column(without_predictions(names), LABEL)
 
 
-def _add(result: Survey, role: Role, cells: pa.Array, order: Order | None) -> None:
+def _add(result: AssessedRows, role: Role, cells: pa.Array, order: Order | None) -> None:
     cells = pc.utf8_trim_whitespace(cells.fill_null(""))
     filled = pc.not_equal(cells, "")
     if role is GROUP:

@@ -11,8 +11,8 @@ import pytest
 from starlette.requests import Request
 
 import polaridad
-from polaridad.web.schemas import MAX_BODY_BYTES, MAX_TEXTS, MAX_UPLOAD_BYTES
-from polaridad.web.server import Server
+from polaridad.server.routes import Server
+from polaridad.server.schemas import MAX_BODY_BYTES, MAX_TEXTS, MAX_UPLOAD_BYTES
 
 TOKEN = {"Authorization": "Bearer open-sesame"}
 NOTHING = {"polarity": None, "confidence": None, "score": None}

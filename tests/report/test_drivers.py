@@ -1,6 +1,6 @@
 from polaridad.models.explanation import Explanation, Part
-from polaridad.web import drivers as module
-from polaridad.web.drivers import drivers
+from polaridad.report import drivers as module
+from polaridad.report.drivers import drivers
 
 TEXTS = [
     "La comida es excelente #Verano #Marca",
@@ -12,30 +12,30 @@ TEXTS = [
 ]
 
 
-def test_words_are_whole_and_their_forms_count_together(surveyed):
-    praise, complaints = drivers(surveyed({"texto": TEXTS}))
+def test_words_are_whole_and_their_forms_count_together(assessed):
+    praise, complaints = drivers(assessed({"texto": TEXTS}))
     assert (praise.explained, praise.words[0], praise.emoji) == (3, ("excelente", 3), [("😍", 1)])
     assert complaints.words[0] == ("horrible", 2)
     assert "no me gusta" in dict(complaints.words)
     assert not {"la", "el", "es", "son", "y", "que"} & {*dict(praise.words + complaints.words)}
 
 
-def test_a_hashtag_goes_with_most_of_its_texts(surveyed):
-    praise, complaints = drivers(surveyed({"texto": TEXTS}))
+def test_a_hashtag_goes_with_most_of_its_texts(assessed):
+    praise, complaints = drivers(assessed({"texto": TEXTS}))
     assert praise.hashtags == [("#Verano", 2, 2)]
     assert complaints.hashtags == [("#Retraso", 1, 1)]
 
 
-def test_the_sample_is_bounded_and_seeded(surveyed, monkeypatch):
+def test_the_sample_is_bounded_and_seeded(assessed, monkeypatch):
     monkeypatch.setitem(module._BUDGET, True, 4_000)
-    found = surveyed({"texto": TEXTS * 100})
+    found = assessed({"texto": TEXTS * 100})
     assert [side.explained for side in drivers(found)] == [20, 20]
     assert drivers(found) == drivers(found)
 
 
-def test_labels_that_are_not_polarities(surveyed, topics):
+def test_labels_that_are_not_polarities(assessed, topics):
     texts = ["el paquete llegó tarde", "mi paquete no llega", "quiero mi factura"]
-    parcels, bills = drivers(surveyed({"texto": texts}, topics))
+    parcels, bills = drivers(assessed({"texto": texts}, topics))
     assert parcels.words[0] == ("paquete", 2)
     assert "factura" in dict(bills.words)
 

@@ -4,28 +4,28 @@ import tomllib
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from polaridad.errors import PolaridadError
 
 LANGUAGES = ("es", "en")
 PAGES = Path(__file__).with_name("pages")
-_PHRASES = tomllib.loads((PAGES / "wording.toml").read_text("utf-8"))
 _SPANISH_MARKS = str.maketrans({",": "\u00a0", ".": ",", "%": "\u00a0%"})
 
 
 @dataclass(frozen=True)
 class Wording:
     language: str
+    phrases: ClassVar = tomllib.loads((PAGES / "wording.toml").read_text("utf-8"))
 
     def __call__(self, key: str, **values: Any) -> str:
-        return self._choose(_PHRASES[key]).format(**values)
+        return self._choose(self.phrases[key]).format(**values)
 
     def _choose(self, versions: list[str]) -> str:
         return versions[LANGUAGES.index(self.language)]
 
     def section(self, name: str) -> dict[str, str]:
-        return {key: self._choose(versions) for key, versions in _PHRASES[name].items()}
+        return {key: self._choose(versions) for key, versions in self.phrases[name].items()}
 
     def number(self, value: float, form: str = ",") -> str:
         text = format(value, form).replace("-", "−")
@@ -59,15 +59,10 @@ class Wording:
         )
 
 
-def preferred_language(accepted: str) -> str:
-    """From an Accept-Language header, which browsers write with the favourite first."""
-    named = (entry.strip()[:2].lower() for entry in accepted.split(","))
-    return next((language for language in named if language in LANGUAGES), LANGUAGES[0])
-
-
 class Problem(PolaridadError):
     """An error that a page can tell in its reader's language."""
 
     def __init__(self, key: str, english: str = "", **values: str) -> None:
         self.key, self.values = key, {name: repr(value) for name, value in values.items()}
-        super().__init__(english or f"{Wording('en').problem(self)}; {_PHRASES['advice'][key]}")
+        say = Wording("en")
+        super().__init__(english or f"{say.problem(self)}; {say.phrases['advice'][key]}")

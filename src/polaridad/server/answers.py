@@ -7,8 +7,8 @@ from pydantic_core import to_json
 
 from polaridad.errors import PolaridadError
 from polaridad.models.model import Model
-from polaridad.web.examples import shades
-from polaridad.web.schemas import MAX_EXPLAINED_LENGTH, Explained, ExplainRequest, PredictRequest
+from polaridad.report.examples import shades
+from polaridad.server.schemas import MAX_EXPLAINED_LENGTH, Explained, ExplainRequest, PredictRequest
 
 _HALF_AN_EMOJI = re.compile("[\ud800-\udfff]")
 

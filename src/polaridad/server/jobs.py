@@ -10,14 +10,14 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
 from polaridad.errors import PolaridadError
 from polaridad.models.model import Model
-from polaridad.web.wording import Wording
+from polaridad.report.wording import Wording
 
 JOBS = ("columns", "report", "labelled")
 _PROCESSES = 2
 _served: tuple[Model, str]
 
 
-class Workers:
+class UploadProcesses:
     """They start with the first upload, and get it through a pipe."""
 
     def __init__(self, model: Model, name: str) -> None:
@@ -63,7 +63,7 @@ def _end_with_server() -> None:
 
 
 def _work(job: str, data: bytes, fields: Mapping[str, str], say: Wording) -> tuple[str, bytes]:
-    from polaridad.web.uploads import Upload
+    from polaridad.server.uploads import Upload
 
     try:
         return getattr(Upload(data, fields, say), job)(*_served)

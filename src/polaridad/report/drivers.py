@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from polaridad.models.explanation import Explanation
 from polaridad.models.model import load
 from polaridad.recipes import Steps
+from polaridad.report.examples import excerpt
+from polaridad.report.rows import AssessedRows, Side
 from polaridad.text import records
 from polaridad.text.characters import RawTexts
 from polaridad.text.language import Language
 from polaridad.text.normalizer import get_normalizer
-from polaridad.web.examples import excerpt
-from polaridad.web.survey import Side, Survey
 
 _WORDS, _EMOJI, _HASHTAGS = 10, 6, 8
 _LONGEST_TEXT, _LONGEST_PHRASE = 1_500, 40
@@ -47,31 +47,31 @@ class Drivers(NamedTuple):
     """Each with its texts on this side, and in all."""
 
 
-def drivers(survey: Survey) -> list[Drivers]:
+def drivers(assessed: AssessedRows) -> list[Drivers]:
     found = []
-    for side, hashtags in zip(survey.sides, _hashtags(survey), strict=True):
-        explained, reasons = _commonest_reasons(survey, side)
+    for side, hashtags in zip(assessed.sides, _hashtags(assessed), strict=True):
+        explained, reasons = _commonest_reasons(assessed, side)
         words = [reason for reason in reasons if _HAS_WORD.search(reason[0])]
         emoji = [reason for reason in reasons if not _HAS_WORD.search(reason[0])]
         found.append(Drivers(explained, words[:_WORDS], emoji[:_EMOJI], hashtags))
     return found
 
 
-def _commonest_reasons(survey: Survey, side: Side) -> tuple[int, list[tuple[str, int]]]:
+def _commonest_reasons(assessed: AssessedRows, side: Side) -> tuple[int, list[tuple[str, int]]]:
     """In a seeded sample, with the forms of a word taken together."""
-    additive = survey.model.explain("").additive
-    budget = _BUDGET[additive] / len(survey.sides)
+    additive = assessed.model.explain("").additive
+    budget = _BUDGET[additive] / len(assessed.sides)
     rows = np.random.default_rng(0).permutation(np.flatnonzero(side.rows))
-    sign = -1 if survey.polar and side.label == "N" else 1
+    sign = -1 if assessed.polar and side.label == "N" else 1
     reasons = []
     for row in rows:
-        text = excerpt(survey.texts[row].as_py(), _LONGEST_TEXT)
-        reasons.append(_reasons(_in_phrases(survey.model.explain(text)), sign))
+        text = excerpt(assessed.texts[row].as_py(), _LONGEST_TEXT)
+        reasons.append(_reasons(_in_phrases(assessed.model.explain(text)), sign))
         budget -= max(len(text), _TWEET) * (1 if additive else np.clip(len(text) / _TWEET, 1, 4))
         if budget <= 0:
             break
     distinct = sorted({phrase for phrases in reasons for phrase in phrases})
-    terms = _terms(distinct, survey.model.parameters.language)
+    terms = _terms(distinct, assessed.model.parameters.language)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     force: dict[str, float] = defaultdict(float)
     for weights in reasons:
@@ -130,19 +130,19 @@ def _terms(phrases: list[str], language: Language) -> dict[str, str]:
     }
 
 
-def _hashtags(survey: Survey) -> list[list[tuple[str, int, int]]]:
+def _hashtags(assessed: AssessedRows) -> list[list[tuple[str, int, int]]]:
     """From every row: for each side, the commonest of those whose texts are mostly on it."""
-    rows = np.flatnonzero(pc.match_substring(survey.texts, "#").to_numpy())
-    texts = survey.texts.take(rows).cast(pa.large_string()).combine_chunks()
+    rows = np.flatnonzero(pc.match_substring(assessed.texts, "#").to_numpy())
+    texts = assessed.texts.take(rows).cast(pa.large_string()).combine_chunks()
     pieces = pc.list_slice(pc.split_pattern(pc.replace_substring_regex(texts, *_INSIDE), "#"), 1)
     found = pc.extract_regex(pieces.flatten(), _HASHTAG)
     spellings = found.drop_null().field("tag")
     rows = rows[pc.list_parent_indices(pieces).filter(found.is_valid()).to_numpy()]
     tags = pc.utf8_lower(spellings).dictionary_encode().indices.to_numpy().astype(np.int64)
-    once = np.unique(tags * len(survey.texts) + rows, return_index=True)[1]
+    once = np.unique(tags * len(assessed.texts) + rows, return_index=True)[1]
     uses, users = tags[once], rows[once]
     totals, lists = np.bincount(uses), []
-    for side in survey.sides:
+    for side in assessed.sides:
         counts = np.bincount(uses[side.rows[users]], minlength=totals.size)
         mostly = np.flatnonzero(2 * counts > totals)
         top = mostly[np.argsort(-counts[mostly], kind="stable")[:_HASHTAGS]]

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy import ndarray
 
 from polaridad.models.explanation import Explanation
-from polaridad.web.survey import Survey
+from polaridad.report.rows import AssessedRows
 
 _SHOWN, _CANDIDATES = 4, 50_000
 _LONGEST = 400
@@ -34,27 +34,27 @@ def excerpt(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
 
 
-def examples(survey: Survey) -> list[list[Example]]:
+def examples(assessed: AssessedRows) -> list[list[Example]]:
     """The clearest of each side, then the least certain of all."""
     # A text that fits on the page goes before any that would have to be cut.
-    too_long = 2 * (pc.utf8_length(survey.texts).to_numpy() > _LONGEST)
-    clarity = np.abs(survey.score)
-    lists = [_first(survey, np.flatnonzero(s.rows), too_long - clarity) for s in survey.sides]
+    too_long = 2 * (pc.utf8_length(assessed.texts).to_numpy() > _LONGEST)
+    clarity = np.abs(assessed.score)
+    lists = [_first(assessed, np.flatnonzero(s.rows), too_long - clarity) for s in assessed.sides]
     shown = [example.row for found in lists for example in found]
     others = np.flatnonzero(~np.isin(np.arange(clarity.size), shown))
-    return [*lists, _first(survey, others, too_long + survey.confidence)]
+    return [*lists, _first(assessed, others, too_long + assessed.confidence)]
 
 
-def _first(survey: Survey, rows: ndarray, rank: ndarray) -> list[Example]:
+def _first(assessed: AssessedRows, rows: ndarray, rank: ndarray) -> list[Example]:
     """Of texts that share most of their words, such as reposts, only one."""
     found: list[Example] = []
     seen: list[set[str]] = []
     for row in rows[np.argsort(rank[rows], kind="stable")[:_CANDIDATES]].tolist():
-        text = excerpt(survey.texts[row].as_py(), _LONGEST)
+        text = excerpt(assessed.texts[row].as_py(), _LONGEST)
         words = set(text.lower().split())
         if words and all(2 * len(words & other) <= len(words | other) for other in seen):
             seen.append(words)
-            found.append(Example(row, shades(survey.model.explain(text))))
+            found.append(Example(row, shades(assessed.model.explain(text))))
             if len(found) == _SHOWN:
                 break
     return found

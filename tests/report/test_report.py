@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from polaridad.web.report import render_report
+from polaridad.report.figures import compute_figures
+from polaridad.report.page import render_page
 
 MARKUP = "</p><script>alert(1)</script><img src=x onerror=alert(2)> $\\x{{7*7}}"
 
@@ -25,7 +26,9 @@ def written(opinions, tmp_path_factory):
 @pytest.fixture
 def shown(visit, tmp_path):
     def shown(found, name="rows.csv", language="es", **options):
-        (tmp_path / "r.html").write_bytes(render_report(found, [name], "fast", language))
+        (tmp_path / "r.html").write_bytes(
+            render_page(compute_figures(found), [name], "fast", language)
+        )
         return visit((tmp_path / "r.html").as_uri(), **options)
 
     return shown
@@ -50,9 +53,9 @@ def test_it_fits_a_phone_and_prints(visit, written):
     assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf())) <= 4
 
 
-def test_figures_are_the_models(shown, surveyed):
+def test_figures_are_the_models(shown, assessed):
     texts = ["Excelente, me encanta"] * 3 + ["Pésimo, horrible"]
-    found = surveyed({"texto": texts, "label": ["P", "P", "N", "N"]}, levels=3)
+    found = assessed({"texto": texts, "label": ["P", "P", "N", "N"]}, levels=3)
     page = shown(found, language="en", locale="es-ES")
     assert page.locator(".shares tbody tr").all_inner_texts()[0].split() == [
         *("positive", "75%", "30–95%", "3")
@@ -61,9 +64,9 @@ def test_figures_are_the_models(shown, surveyed):
     assert page.locator(".examples blockquote p.shaded").count() >= 2
 
 
-def test_users_text_stays_text(shown, surveyed):
+def test_users_text_stays_text(shown, assessed):
     columns = {"texto": [f"Horrible {MARKUP}"], MARKUP: [MARKUP], f"{MARKUP}2": ["2025-01-02"]}
-    found = surveyed(columns, by=MARKUP, date_column=f"{MARKUP}2")
+    found = assessed(columns, by=MARKUP, date_column=f"{MARKUP}2")
     page = shown(found, "<img src=x onerror=alert(3)>.csv", width=360)
     for place in [".groups h2", ".groups tbody th", ".trend .note", "blockquote"]:
         assert MARKUP in page.inner_text(place)
@@ -72,20 +75,20 @@ def test_users_text_stays_text(shown, surveyed):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_labels_that_are_not_polarities(shown, surveyed, topics):
+def test_labels_that_are_not_polarities(shown, assessed, topics):
     columns = {
         "texto": ["mi paquete", "la factura"],
         "clase": ["envío"] * 2,
         "date": ["2025-01"] * 2,
     }
-    text = shown(surveyed(columns, topics, by="clase")).inner_text("body")
+    text = shown(assessed(columns, topics, by="clase")).inner_text("body")
     assert "Los más claros: <i>cobro</i>" in text
     assert "positivo" not in text.lower()
 
 
-def test_the_same_rows_give_the_same_small_file(surveyed):
+def test_the_same_rows_give_the_same_small_file(assessed):
     numbers = range(5_000)
-    found = surveyed(
+    found = assessed(
         {
             "texto": [f"Horrible #h{n}" for n in numbers[1:]] + ["Genial " * 100_000],
             "g": [f"{n}" * 500 for n in numbers],
@@ -93,9 +96,9 @@ def test_the_same_rows_give_the_same_small_file(surveyed):
         },
         by="g",
     )
-    page = render_report(found, ["a.csv"], "fast", "es")
+    page = render_page(compute_figures(found), ["a.csv"], "fast", "es")
     assert len(page) < 500_000
-    assert page == render_report(found, ["a.csv"], "fast", "es")
+    assert page == render_page(compute_figures(found), ["a.csv"], "fast", "es")
 
 
 def test_it_never_overwrites_data(opinions, tmp_path):

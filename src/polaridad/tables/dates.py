@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy import ndarray
 
-from polaridad.web.wording import Problem
+from polaridad.report.wording import Problem
 
 Order = Literal["dmy", "mdy"]
 

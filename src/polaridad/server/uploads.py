@@ -15,12 +15,13 @@ from polaridad import tables
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import shared_levels
 from polaridad.models.model import Model
+from polaridad.report.figures import compute_figures
+from polaridad.report.page import render_page
+from polaridad.report.rows import DATE, Choices, assess_rows, guess_labels
+from polaridad.report.wording import Wording
 from polaridad.tables.columns import text_candidates
+from polaridad.tables.dates import Order
 from polaridad.tables.streams import extension_of
-from polaridad.web.dates import Order
-from polaridad.web.report import render_report
-from polaridad.web.survey import DATE, Choices, guess_labels, survey
-from polaridad.web.wording import Wording
 
 _PREVIEW_ROWS, _PREVIEW_LENGTH = 3, 140
 _WRITTEN_BACK = {"xlsx": "xlsx", "xlsm": "xlsx", "ndjson": "jsonl"} | {
@@ -89,8 +90,10 @@ class Upload:
         get = self.fields.get
         order = next((order for order in get_args(Order) if order == get("order")), None)
         choices = Choices(get("date"), get("by"), get("label"), order, self.levels)
-        found = survey(model, tables.Reader(self.source, self.reading), choices)
-        page = render_report(found, [self.source.name], model_name, self.say.language)
+        found = assess_rows(model, tables.Reader(self.source, self.reading), choices)
+        page = render_page(
+            compute_figures(found), [self.source.name], model_name, self.say.language
+        )
         return "html", page
 
     def labelled(self, model: Model, model_name: str) -> tuple[str, bytes]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from polaridad.web.survey import Survey
+from polaridad.report.rows import AssessedRows
 
 MOST_GROUPS = 30
 _Z = 1.96
@@ -42,11 +42,11 @@ class Group(NamedTuple):
     sides: list[Share]
 
 
-def breakdown(survey: Survey) -> list[Group]:
+def breakdown(assessed: AssessedRows) -> list[Group]:
     """The largest groups, then all the others as one."""
-    if survey.groups is None:
+    if assessed.groups is None:
         return []
-    names, members = survey.groups.dictionary, survey.groups.indices.to_numpy()
+    names, members = assessed.groups.dictionary, assessed.groups.indices.to_numpy()
     largest = np.argsort(-np.bincount(members), kind="stable")
     largest = largest[:MOST_GROUPS] if len(names) > MOST_GROUPS + 1 else largest
     places = np.full(len(names), largest.size)
@@ -59,8 +59,8 @@ def breakdown(survey: Survey) -> list[Group]:
                 names[largest[place]].as_py() if own else "",
                 0 if own else len(names) - largest.size,
                 rows.size,
-                np.bincount(survey.codes[rows], minlength=len(survey.labels)),
-                [share(side.rows[rows].sum(), rows.size) for side in survey.sides],
+                np.bincount(assessed.codes[rows], minlength=len(assessed.labels)),
+                [share(side.rows[rows].sum(), rows.size) for side in assessed.sides],
             )
         )
     return groups
@@ -78,10 +78,10 @@ class Trend(NamedTuple):
     """Rows dated so far from the rest that they would squash the chart."""
 
 
-def trend(survey: Survey) -> Trend | None:
-    if survey.dates is None:
+def trend(assessed: AssessedRows) -> Trend | None:
+    if assessed.dates is None:
         return None
-    hours = survey.dates.hours
+    hours = assessed.dates.hours
     dated = np.flatnonzero(~np.isnat(hours))
     times = hours[dated].astype(np.int64)
     low, high = np.quantile(times, [0.02, 0.98], method="nearest")
@@ -97,7 +97,7 @@ def trend(survey: Survey) -> Trend | None:
         unit,
         (starts - _TO_THURSDAY * (unit == "week")).tolist(),
         totals,
-        [share(np.bincount(places, side.rows[rows]), totals) for side in survey.sides],
+        [share(np.bincount(places, side.rows[rows]), totals) for side in assessed.sides],
         moments.min().item(),
         moments.max().item(),
         hours.size - dated.size,

@@ -1,0 +1,1 @@
+"""The report: `assess_rows`, then `compute_figures`, then `render_page`."""
