@@ -1,7 +1,11 @@
 """The six polarity levels, their coarser views, and the ways people spell them."""
 
+import numbers
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from polaridad.errors import PolaridadError
 
@@ -31,7 +35,7 @@ _LEVEL_OF = {word: level for level, words in _SPELLINGS.items() for word in word
 def parse_polarity(label: object) -> str | None:
     """The level that a label spells (`Muy_Positivo` is `P+`), or None if it spells none."""
     plain = unicodedata.normalize("NFKD", str(label).casefold()).replace("\u0301", "")
-    return _LEVEL_OF.get(" ".join(plain.replace("_", " ").split()))
+    return _LEVEL_OF.get(" ".join(plain.replace("_", " ").rstrip(".").split()))
 
 
 def parse_polarities(labels: Iterable[object]) -> dict[object, str] | None:
@@ -39,6 +43,42 @@ def parse_polarities(labels: Iterable[object]) -> dict[object, str] | None:
     levels = {label: parse_polarity(label) for label in set(labels)}
     known = {label: level for label, level in levels.items() if level}
     return known if len(known) == len(levels) else None
+
+
+def spelling_key(name: str) -> str:
+    """The same for `Queja` and `queja`, `5` and `5.0`, and composed and decomposed accents."""
+    key = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", key)
+
+
+def label_key(label: str) -> str:
+    """As `spelling_key`, and the same for `P` and `positivo`."""
+    return parse_polarity(label) or spelling_key(label)
+
+
+def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each spelling of a label or a group, the one that most rows use."""
+    usual: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: -counts[name]):
+        usual.setdefault(spelling_key(name), unicodedata.normalize("NFC", name.strip()))
+    return {name: usual[spelling_key(name)] for name in counts}
+
+
+def label_names(labels: Iterable[Any]) -> list[str]:
+    """Each label by one name: its level if all are polarities, else its usual spelling."""
+    spelt = [_spelt(label, row) for row, label in enumerate(labels, 1)]
+    names: Mapping[Any, str] = parse_polarities(spelt) or usual_spellings(Counter(spelt))
+    return [names[label] for label in spelt]
+
+
+def _spelt(label: Any, row: int) -> str:
+    value = label.item() if getattr(label, "size", None) == 1 else label  # NumPy's own types
+    is_missing = value is None or type(value).__name__ in ("NAType", "NaTType")
+    if not is_missing and not isinstance(value, str | numbers.Number):
+        raise PolaridadError(f"the label of text {row:,} is a {type(value).__name__}, not a name")
+    if is_missing or value != value or not str(value).strip():
+        raise PolaridadError(f"text {row:,} has no label: give it one or leave it out")
+    return str(value)
 
 
 def finest_levels(polarities: Iterable[str]) -> int:

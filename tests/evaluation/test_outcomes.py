@@ -52,8 +52,9 @@ def test_other_labels_match_whatever_their_spelling():
     assert outcomes.right.tolist() == [True, True, False]
 
 
-def test_labels_that_the_rows_tell_apart_stay_apart():
-    assert Outcomes.of(["a", "A"], ["a", "a"], None).right.tolist() == [True, False]
+def test_spellings_among_the_true_labels_are_one_label():
+    outcomes = Outcomes.of(["a", "A", "a"], ["A", "a", "b"], None)
+    assert (outcomes.labels, outcomes.right.tolist()) == (("a", "b"), [True, True, False])
 
 
 def test_numbers_match_as_spreadsheets_write_them_and_are_in_order():

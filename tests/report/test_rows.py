@@ -37,7 +37,7 @@ def test_a_bad_column_stops_the_report_only_if_asked_for(assessed, column, cell,
 
 
 def test_refusals(assessed):
-    with pytest.raises(PolaridadError, match="no column 'país'; choose with --by from 'texto'"):
+    with pytest.raises(PolaridadError, match="no column 'país' among 'texto'"):
         assessed({"texto": TEXTS}, by="país")
     with pytest.raises(PolaridadError, match="no row has a text"):
         assessed({"texto": ["", None]})

@@ -21,7 +21,7 @@ def test_a_gold_label_wins_over_our_own_result():
 @pytest.mark.parametrize("names", [["q1", "q2"], ["texto", "comentario"], ["texto", "texto (2)"]])
 def test_when_unclear_the_columns_are_listed(names):
     assert guess_column(names, TEXT) is None
-    with pytest.raises(PolaridadError, match="--text-column") as error:
+    with pytest.raises(PolaridadError, match="unclear") as error:
         find_column(names, TEXT)
     assert all(repr(name) in str(error.value) for name in names)
 
@@ -67,5 +67,5 @@ def test_the_text_among_names_that_resemble_it(read, content):
 def test_a_name_that_may_mislead_stops_the_reading(read, row):
     files = {"a.csv": f"{','.join(row)}\n{','.join(row.values())}\n", "a.jsonl": json.dumps(row)}
     for name, content in files.items():
-        with pytest.raises(PolaridadError, match="--text-column from " + ", ".join(map(repr, row))):
+        with pytest.raises(PolaridadError, match=", ".join(map(repr, row))):
             read(name, content)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polaridad.errors import PolaridadError
-from polaridad.tables.dates import read_dates
+from polaridad.tables.dates import guess_dates, read_dates
 
 
 def read(*cells, order=None):
@@ -73,7 +73,8 @@ def test_the_column_settles_the_order():
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (["03/04/2025", "05/05/2025"], "'03/04/2025'.*--date-order"),
+        (["03/04/2025", "05/05/2025"], "'03/04/2025'.*unclear"),
+        (["25-03-01", "25-03-02"], "unclear"),
         (["03/04/2025", "13/13/2025"], "unclear"),
         (["13/04/2025", "04/14/2025"], "'13/04/2025' starts with the day"),
         ([f"2025-0{n}-04" for n in range(1, 8)] + ["13/04/2025"], "Excel seems to have swapped"),
@@ -82,6 +83,19 @@ def test_the_column_settles_the_order():
 def test_day_and_month_are_never_guessed(cells, message):
     with pytest.raises(PolaridadError, match=message):
         read(*cells)
+
+
+def test_the_year_is_the_end_that_changes_least():
+    assert read("25-03-01", "25-03-28")[1] == datetime(2025, 3, 28)
+    assert read("21-03-25", "28-03-25")[1] == datetime(2025, 3, 28)
+    assert read("25-03-01", order="ymd") == [datetime(2025, 3, 1)]
+
+
+def test_the_date_column_is_found_by_what_it_holds():
+    columns = {"cp": ["28001"], "tel": ["5512345678"], "texto": ["hola"], "at": ["2024-05-02"]}
+    assert guess_dates(pa.table(columns)) == "at"
+    assert guess_dates(pa.table(columns | {"Fecha": ["1/1/2024"]})) == "Fecha"
+    assert guess_dates(pa.table(columns).drop_columns("at")) is None
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -60,7 +60,7 @@ def test_inner_quotes_that_were_not_doubled(read):
 def test_two_stray_quotes_never_join_rows_in_silence(read):
     content = 'id,texto\n1,"abre\n2,cierra"\n'
     assert read("a.tsv", content.replace(",", "\t"))[1] == ['"abre', 'cierra"']
-    with pytest.raises(PolaridadError, match=r"line 2.*--no-quotes"):
+    with pytest.raises(PolaridadError, match=r"line 2.*stray"):
         read("a.csv", content)
     assert read("a.csv", content, quotes=False)[1] == ['"abre', 'cierra"']
     assert read("a.csv", content, quotes=True)[1] == ["abre\n2,cierra"]
@@ -78,7 +78,7 @@ def test_a_malformed_row_is_named_by_its_line(read, row):
         read("a.csv", content)
     rejects = []
     assert read("a.csv", content, rejects.append)[1] == ["dos\nlíneas", "fin"]
-    assert [(reject.line, reject.row) for reject in rejects] == [(5, row)]
+    assert [(reject.number, reject.content) for reject in rejects] == [(5, row)]
 
 
 def test_one_column_keeps_its_commas_and_its_empty_cells(read):
@@ -99,7 +99,7 @@ def test_rows_and_line_numbers_survive_any_cut_into_blocks(read, small_blocks, s
     rejects = []
     encoded = (content + "suelta\n").encode(draw.choice(["utf-8", "utf-16"]))
     assert read("a.csv", encoded, rejects.append)[0] == rows
-    assert [reject.line for reject in rejects] == [content.count("\n") + 1]
+    assert [reject.number for reject in rejects] == [content.count("\n") + 1]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -62,7 +62,7 @@ def test_control_characters_and_what_excel_would_round(read):
 
 def test_two_likely_sheets_need_a_choice(read):
     content = workbook(Enero=[["texto"], ["uno"]], Febrero=[["texto"], ["dos"]])
-    with pytest.raises(PolaridadError, match="--sheet from 'Enero', 'Febrero'"):
+    with pytest.raises(PolaridadError, match="'Enero', 'Febrero'"):
         read("a.xlsx", content)
     assert read("a.xlsx", content, sheet="febrero")[1] == ["dos"]
 

@@ -21,7 +21,7 @@ def test_blank_and_repeated_names_lose_no_column(read):
 
 def test_a_lone_column_whose_first_cell_may_be_either(read):
     content = "¿Qué opina?\nMuy bien\n"
-    with pytest.raises(PolaridadError, match="--no-header"):
+    with pytest.raises(PolaridadError, match="header or a text"):
         read("a.csv", content)
     assert read("a.csv", content, header=True)[1] == ["Muy bien"]
     assert read("a.csv", content, text_column="¿qué opina?")[1] == ["Muy bien"]
@@ -53,5 +53,5 @@ def test_commas_in_a_lone_column_make_no_title_of_its_header(read):
 def test_a_lone_column_with_a_longer_name(read):
     assert read("a.csv", "Observaciones del cliente\nMuy bien\n")[1] == ["Muy bien"]
     for name in ("Comentario sobre el hotel", "Motivo de la queja"):
-        with pytest.raises(PolaridadError, match="--no-header"):
+        with pytest.raises(PolaridadError, match="header or a text"):
             read("a.csv", f"{name}\nMuy bien\n")

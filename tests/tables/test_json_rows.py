@@ -48,7 +48,7 @@ def test_a_malformed_line_is_named(read, small_blocks, bad):
         read("a.jsonl", content)
     rejects = []
     assert read("a.jsonl", content, rejects.append)[1] == ["hola"] * 50 + ["fin"]
-    assert [reject.row for reject in rejects] == [bad]
+    assert [reject.content for reject in rejects] == [bad]
 
 
 @pytest.mark.parametrize("ending", ["", '{"text": }]', "[" * 100_000])

@@ -21,7 +21,7 @@ def test_other_labels_are_kept_as_they_are():
 def test_labels_from_a_qrel(tmp_path):
     (qrel := tmp_path / "gold.qrel").write_text("2 NONE\n1\tP\n")
     tweets = in_memory("a.csv", b"tweetid,content\n1,uno\n2,dos\n3,tres\n")
-    with pytest.raises(PolaridadError, match=r"--label-column.*--qrel"):
+    with pytest.raises(PolaridadError, match=r"holds the label"):
         read_labelled(tweets)
     labelled = read_labelled(tweets, ReadOptions(qrel=qrel))
     assert (labelled.labels, labelled.without_label) == (["P", "NONE"], 1)
@@ -43,7 +43,7 @@ def test_our_own_predictions_are_not_true_labels():
         return read_labelled(in_memory("a.csv", content), ReadOptions(**options)).labels
 
     ours = b"texto,polarity,confidence\nbien,P,0.9\n"
-    with pytest.raises(PolaridadError, match=r"predictions.*--label-column"):
+    with pytest.raises(PolaridadError, match=r"predictions"):
         labels(ours)
     assert labels(ours, label_column="polarity") == labels(b"texto,polarity\nbien,P\n") == ["P"]
     assert labels(b"texto,clase,polarity,confidence\nbien,N,P,0.9\n") == ["N"]

@@ -4,9 +4,12 @@ import logging
 import os
 import signal
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
+from polaridad.cli.advice import worded
 from polaridad.cli.compare import compare
 from polaridad.cli.evaluate import evaluate
 from polaridad.cli.explain import explain
@@ -18,7 +21,17 @@ from polaridad.cli.serve import serve
 from polaridad.cli.train import train
 from polaridad.errors import PolaridadError
 
+
+class _Commands(TyperGroup):
+    def invoke(self, context: Any) -> Any:
+        try:
+            return super().invoke(context)
+        except PolaridadError as error:
+            raise PolaridadError(worded(error, context.invoked_subcommand)) from error
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="How positive or negative Spanish texts are.",
     no_args_is_help=True,
     add_completion=False,

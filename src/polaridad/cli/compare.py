@@ -2,18 +2,22 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from polaridad.cli import options
 from polaridad.cli.figures import show_contrast
-from polaridad.cli.labelled import Folds, Json, Seed, reading_options
+from polaridad.cli.labelled import Folds, Json, Seed
 from polaridad.errors import PolaridadError
 
+if TYPE_CHECKING:
+    from polaridad.tables import ReadOptions
 
+
+@options.reads_files()
 def compare(
-    context: typer.Context,
+    reading: "ReadOptions",
     names: Annotated[
         list[str] | None,
         typer.Argument(metavar="[A B]", help="Two models; with --cv, two recipes."),
@@ -35,15 +39,6 @@ def compare(
     ] = None,
     seed: Seed = None,
     threads: options.Threads = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    qrel: options.Qrel = None,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    delimiter: options.Delimiter = None,
-    sheet: options.Sheet = None,
-    header: options.Header = None,
-    quotes: options.Quotes = None,
 ) -> None:
     """Tell whether one model is significantly better than another on the same rows."""
     models, recipes, runs = models or [], recipes or [], predictions or []
@@ -57,7 +52,7 @@ def compare(
     from polaridad.evaluation.summary import contrast
 
     systems = Systems(models, recipes, runs, folds)
-    rows = systems.read(inputs, reading_options(context.params))
+    rows = systems.read(inputs, reading)
     first, second = systems.judge(rows, levels, seed, threads)
     figures = {"first": systems.names[0], "second": systems.names[1]}
     figures |= contrast(first, second, seed or 0)

@@ -9,18 +9,19 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.figures import show_summary
-from polaridad.cli.labelled import Folds, Json, Seed, reading_options, sources_of
+from polaridad.cli.labelled import Folds, Json, Seed, sources_of
 from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
     from polaridad.evaluation.outcomes import Outcomes
-    from polaridad.tables import Batch, Labelled
+    from polaridad.tables import Batch, Labelled, ReadOptions
 
 
+@options.reads_files()
 def evaluate(
-    context: typer.Context,
+    reading: "ReadOptions",
     inputs: options.Inputs = None,
     model: Annotated[
         str | None,
@@ -45,22 +46,13 @@ def evaluate(
     ] = None,
     seed: Seed = None,
     threads: options.Threads = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    qrel: options.Qrel = None,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    delimiter: options.Delimiter = None,
-    sheet: options.Sheet = None,
-    header: options.Header = None,
-    quotes: options.Quotes = None,
 ) -> None:
     """Score a model on labelled texts, at the finest levels that the two share."""
     if sum(map(bool, [model, folds or recipe, predictions])) > 1:
         raise PolaridadError("judge one thing: a --model, a --recipe with --cv, or --predictions")
     if errors and str(errors) == "-":
         raise PolaridadError("standard output is for the figures: name a file for --errors")
-    check_targets([*sources_of(inputs), qrel, model, recipe, predictions], [errors])
+    check_targets([*sources_of(inputs), reading.qrel, model, recipe, predictions], [errors])
 
     from polaridad.cli.systems import Systems
     from polaridad.evaluation.summary import summarize
@@ -74,7 +66,7 @@ def evaluate(
         [predictions] if predictions else [],
         folds,
     )
-    rows = systems.read(inputs, reading_options(context.params))
+    rows = systems.read(inputs, reading)
     (outcomes,) = systems.judge(rows, levels, seed, threads)
     if errors:
         write([_mistakes(rows, outcomes)], errors)

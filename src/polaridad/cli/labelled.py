@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,16 +20,6 @@ Folds = Annotated[
     typer.Option("--cv", min=2, metavar="K", help="Judge a recipe by K-fold cross-validation."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
-
-_READING = ("text_column", "label_column", "qrel", "encoding", "delimiter", "sheet", "header")
-
-
-def reading_options(given: dict[str, Any]) -> "ReadOptions":
-    """The options about files, from all of a command's: `context.params`."""
-    from polaridad.tables import ReadOptions
-
-    settled = {name: given[name] for name in _READING}
-    return ReadOptions(**settled, format=given["input_format"], quotes=given["quotes"])
 
 
 def sources_of(inputs: list[Path] | None) -> list[str]:

@@ -1,20 +1,14 @@
-"""Options that several commands share, so that each is spelt and explained once.
+"""Options that several commands share, so that each is spelt and explained once."""
 
-A command takes the ones it needs (`encoding: Encoding = None`) and hands those about files to
-`polaridad.tables.ReadOptions`, whose fields have the same names.
-"""
-
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-
-def _reading(*names: str, help: str, metavar: str | None = None) -> Any:
-    return typer.Option(
-        *names, help=help, metavar=metavar, show_default=False, rich_help_panel="Reading files"
-    )
-
+Command = Callable[..., None]
 
 Inputs = Annotated[
     list[Path] | None,
@@ -42,29 +36,49 @@ Threads = Annotated[
     typer.Option("--threads", min=1, metavar="N", help="Cores to use. By default, all."),
 ]
 
-TextColumn = Annotated[
-    str | None, _reading("--text-column", metavar="NAME", help="The column with the texts.")
-]
-LabelColumn = Annotated[
-    str | None, _reading("--label-column", metavar="NAME", help="The column with the labels.")
-]
-Qrel = Annotated[
-    Path | None, _reading("--qrel", metavar="FILE", help="Take the labels from this file, by id.")
-]
-Encoding = Annotated[
-    str | None, _reading("--encoding", metavar="NAME", help="Such as cp1252 or mac-roman.")
-]
-Delimiter = Annotated[
-    str | None, _reading("--delimiter", metavar="SIGN", help="What separates cells: , ; | or tab.")
-]
-InputFormat = Annotated[
-    str | None,
-    _reading("--input-format", metavar="NAME", help="csv, tsv, xlsx, json, parquet, xml or txt."),
-]
-Sheet = Annotated[str | None, _reading("--sheet", metavar="NAME", help="The sheet of a workbook.")]
-Header = Annotated[
-    bool | None, _reading("--header/--no-header", help="Whether the first row names the columns.")
-]
-Quotes = Annotated[
-    bool | None, _reading("--quotes/--no-quotes", help='Whether " encloses cells or is just text.')
-]
+
+def _option(kind: Any, name: str, metavar: str | None, help: str) -> Any:
+    panel = "Reading files"
+    option = typer.Option(
+        name, help=help, metavar=metavar, show_default=False, rich_help_panel=panel
+    )
+    return Annotated[kind | None, option]
+
+
+# By the field of `ReadOptions` that each one sets.
+_READING = {
+    "text_column": _option(str, "--text-column", "NAME", "The column with the texts."),
+    "label_column": _option(str, "--label-column", "NAME", "The column with the labels."),
+    "qrel": _option(Path, "--qrel", "FILE", "Take the labels from this file, by id."),
+    "format": _option(str, "--input-format", "NAME", "csv, tsv, xlsx, json, parquet, xml or txt."),
+    "encoding": _option(str, "--encoding", "NAME", "Such as cp1252 or mac-roman."),
+    "delimiter": _option(str, "--delimiter", "SIGN", "What separates cells: , ; | or tab."),
+    "sheet": _option(str, "--sheet", "NAME", "The sheet of a workbook."),
+    "header": _option(bool, "--header/--no-header", None, "Whether a row names the columns."),
+    "quotes": _option(bool, "--quotes/--no-quotes", None, 'Whether " encloses cells or is text.'),
+}
+
+
+def reads_files(without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Give a command the options about files; it gets them together, as `reading`."""
+    offered = {name: kind for name, kind in _READING.items() if name not in without}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            from polaridad.tables import ReadOptions
+
+            reading = ReadOptions(**{name: given.pop(name) for name in offered})
+            command(reading=reading, **given)
+
+        # Typer finds a command's options in its signature and annotations.
+        parameters = dict(inspect.signature(command).parameters)
+        del parameters["reading"]
+        for name, kind in offered.items():
+            keyword = inspect.Parameter.KEYWORD_ONLY
+            parameters[name] = inspect.Parameter(name, keyword, default=None, annotation=kind)
+        run.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
+        run.__annotations__ = {name: own.annotation for name, own in parameters.items()}
+        return run
+
+    return decorate

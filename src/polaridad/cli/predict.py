@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
@@ -20,12 +19,14 @@ from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
-    from polaridad.tables import Batch
+    from polaridad.tables import Batch, ReadOptions
 
 _COLOURS = {"P+": "bright_blue", "P": "blue", "N": "red", "N+": "bright_red"}
 
 
+@options.reads_files(without=("label_column", "qrel"))
 def predict(
+    reading: "ReadOptions",
     texts: Annotated[
         list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts to label.")
     ] = None,
@@ -56,13 +57,6 @@ def predict(
         Path | None, typer.Option(metavar="FILE", help="Set malformed rows aside here and go on.")
     ] = None,
     threads: options.Threads = None,
-    text_column: options.TextColumn = None,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    delimiter: options.Delimiter = None,
-    sheet: options.Sheet = None,
-    header: options.Header = None,
-    quotes: options.Quotes = None,
 ) -> None:
     """Give each text a polarity, a confidence, and a score from -1 to 1."""
     sources = _sources(texts or [], inputs or [])
@@ -70,7 +64,6 @@ def predict(
 
     from polaridad import tables
     from polaridad.models.model import load
-    from polaridad.tables.batch import Reject
     from polaridad.tables.rejects import Rejects
 
     classifier = load(model)
@@ -82,17 +75,7 @@ def predict(
 
     with ExitStack() as stack:
         aside = Rejects(stack.enter_context(TemporaryFile("w+"))) if rejects else None
-        reading = tables.ReadOptions(
-            text_column,
-            format=input_format,
-            encoding=encoding,
-            delimiter=delimiter,
-            sheet=sheet,
-            header=header,
-            quotes=quotes,
-        )
-        refuse = partial(Reject.refuse, advice=", or set such rows aside with --rejects FILE")
-        reader = tables.Reader(sources, reading, aside.add if aside else refuse)
+        reader = tables.Reader(sources, reading, aside.add if aside else None)
         # A pipe's reader may be writing on the same screen.
         advance = stack.enter_context(progress("Labelling", bool(sources) and target != "-"))
 

@@ -2,17 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from polaridad.atomic import replacing
 from polaridad.cli import options
-from polaridad.cli.labelled import reading_options, sources_of
+from polaridad.cli.advice import worded
+from polaridad.cli.labelled import sources_of
 from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError, needing
+
+if TYPE_CHECKING:
+    from polaridad.tables import ReadOptions
 
 Language = Annotated[
     Literal["es", "en"] | None,
@@ -20,8 +24,9 @@ Language = Annotated[
 ]
 
 
+@options.reads_files(without=("qrel",))
 def report(
-    context: typer.Context,
+    reading: "ReadOptions",
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The page: an .html file.")
     ],
@@ -30,7 +35,7 @@ def report(
         str | None, typer.Option(metavar="NAME", help="The column with the dates, for the trend.")
     ] = None,
     date_order: Annotated[
-        Literal["dmy", "mdy"] | None,
+        Literal["dmy", "mdy", "ymd"] | None,
         typer.Option(help="Whether 03/04/2025 starts with the day or the month, if unclear."),
     ] = None,
     by: Annotated[
@@ -40,14 +45,6 @@ def report(
     model: options.Model = "fast",
     levels: options.Levels = None,
     threads: options.Threads = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    delimiter: options.Delimiter = None,
-    sheet: options.Sheet = None,
-    header: options.Header = None,
-    quotes: options.Quotes = None,
 ) -> None:
     """Write a page with shares, trend, groups, telling words and examples. It opens offline."""
     if not inputs and sys.stdin.isatty():
@@ -64,8 +61,8 @@ def report(
     from polaridad.report.rows import Choices, assess_rows
     from polaridad.tables import Reader
 
-    reader = Reader(sources, reading_options(context.params | {"qrel": None}))
-    choices = Choices(date_column, by, label_column, date_order, levels)
+    reader = Reader(sources, reading)
+    choices = Choices(date_column, by, reading.label_column, date_order, levels)
     with progress("Labelling") as advance:
         found = assess_rows(
             load(model), reader, choices, threads, lambda rows: advance(rows, reader.fraction)
@@ -76,5 +73,5 @@ def report(
     with replacing(output) as scratch:
         scratch.write_bytes(page)
     for column, error in found.doubts.items():
-        print(printable(f"The column {column!r} was not used: {error}."), file=sys.stderr)
+        print(printable(f"The column {column!r} was not used: {worded(error)}."), file=sys.stderr)
     print(f"Wrote {printable(str(output))}. Texts: {found.codes.size:,}.", file=sys.stderr)

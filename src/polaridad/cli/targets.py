@@ -7,7 +7,9 @@ from pathlib import Path
 from polaridad.errors import PolaridadError
 
 
-def check_targets(sources: Iterable[str | Path | None], targets: Iterable[Path | None]) -> None:
+def check_targets(
+    sources: Iterable[str | os.PathLike[str] | None], targets: Iterable[Path | None]
+) -> None:
     """Each target must be writable, and neither a source nor another target. None is skipped."""
     inputs = [
         os.fstat(0) if str(source) == "-" else Path(source).stat()

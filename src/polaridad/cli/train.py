@@ -13,7 +13,7 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.figures import between
-from polaridad.cli.labelled import Seed, read_rows, reading_options, sources_of
+from polaridad.cli.labelled import Seed, read_rows, sources_of
 from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
@@ -21,13 +21,15 @@ from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
     from polaridad.evaluation.tuning import Tuning
+    from polaridad.tables import ReadOptions
 
 _MINUTES = 5.0
 _MOST_LABELS_SHOWN = 20
 
 
+@options.reads_files()
 def train(
-    context: typer.Context,
+    reading: "ReadOptions",
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")
     ],
@@ -50,15 +52,6 @@ def train(
     ] = None,
     seed: Seed = None,
     threads: options.Threads = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    qrel: options.Qrel = None,
-    input_format: options.InputFormat = None,
-    encoding: options.Encoding = None,
-    delimiter: options.Delimiter = None,
-    sheet: options.Sheet = None,
-    header: options.Header = None,
-    quotes: options.Quotes = None,
 ) -> None:
     """Train a model on your own labelled texts, with any set of labels."""
     if minutes is not None and not tune:
@@ -66,7 +59,7 @@ def train(
     for target in filter(None, [output, save_recipe]):
         if str(target) == "-" or (target.exists() and not (target.is_file() or target.is_dir())):
             raise PolaridadError(f"{target} is not a file: name one to write")
-    check_targets([*sources_of(inputs), qrel, recipe], [output, save_recipe])
+    check_targets([*sources_of(inputs), reading.qrel, recipe], [output, save_recipe])
 
     from polaridad.evaluation.outcomes import at_levels, shared_levels
     from polaridad.models import training
@@ -76,7 +69,7 @@ def train(
     if str(output) in BUNDLED:
         raise PolaridadError(f"--model {output} means a bundled model: call yours {output}.model")
     settings = get_recipe(recipe) if seed is None else get_recipe(recipe).replace(seed=seed)
-    rows = read_rows(inputs, reading_options(context.params))
+    rows = read_rows(inputs, reading)
     labels = at_levels(rows.labels, shared_levels(rows.labels, wanted=levels))
     counts = Counter(labels)
     _check_labels(counts)

@@ -1,6 +1,5 @@
 """True labels beside a system's, brought to the finest levels that the two share."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,15 @@ from numpy import ndarray
 
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.metrics import confusion_matrix
-from polaridad.labels import LEVELS, coarsen, finest_levels, parse_polarities, parse_polarity
+from polaridad.labels import (
+    LEVELS,
+    coarsen,
+    finest_levels,
+    label_key,
+    label_names,
+    parse_polarities,
+    parse_polarity,
+)
 
 if TYPE_CHECKING:
     from polaridad.models.model import Model
@@ -33,11 +40,6 @@ def some_of(labels: Iterable[object]) -> str:
 def _levels_of(labels: Iterable[str]) -> int | None:
     polarities = parse_polarities(labels)
     return finest_levels(polarities.values()) if polarities else None
-
-
-def _key(label: str) -> str:
-    """The same for `P` and `positivo`, for `Queja` and `queja`, and for `5` and `5.0`."""
-    return parse_polarity(label) or re.sub(r"^(-?\d+)[.,]0$", r"\1", label.casefold())
 
 
 def _natural_order(label: str) -> tuple[bool, int, str]:
@@ -69,7 +71,7 @@ def shared_levels(
                 f"the labels {odd} are not polarities, and the predictions are: rename them "
                 "(positivo, neutro, negativo or P+, P, NEU, N, N+, NONE) or train a model on them"
             )
-        elif not set(map(_key, gold)) & set(map(_key, labels)):
+        elif not set(map(label_key, gold)) & set(map(label_key, labels)):
             raise PolaridadError(
                 f"the predictions are {some_of(labels)} but the true labels are {some_of(gold)}: "
                 "use the same labels in both"
@@ -116,20 +118,19 @@ class Outcomes:
         if len(gold) != len(predicted) or not len(gold):
             raise PolaridadError(f"there are {len(predicted):,} texts and {len(gold):,} labels")
         gold, predicted = at_levels(gold, levels), at_levels(predicted, levels)
-        true = set(gold)
-        # Two spellings are one label, unless the rows have both.
-        spelt = {_key(label): label for label in sorted(true)}
-        names = {
-            name: name if name in true else spelt.get(_key(name), name) for name in {*predicted}
+        # A label is spelt as the true ones spell it.
+        spelt = {
+            label_key(name): name for name in [*sorted({*predicted}), *sorted({*label_names(gold)})]
         }
-        present = true | {*names.values()}
+        names = {name: spelt[label_key(name)] for name in {*gold, *predicted}}
+        present = {*names.values()}
         labels = [label for label in LEVELS.get(levels or 0, ()) if label in present]
         labels += sorted(present.difference(labels), key=_natural_order)
         place = {label: code for code, label in enumerate(labels)}
         return Outcomes(
             tuple(labels),
             levels,
-            np.array([place[label] for label in gold]),
+            np.array([place[names[label]] for label in gold]),
             np.array([place[names[label]] for label in predicted]),
             confidence,
         )

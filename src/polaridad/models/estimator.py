@@ -9,8 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from polaridad.labels import label_names
 from polaridad.models.results import Results
-from polaridad.models.training import label_names, train
+from polaridad.models.training import train
 from polaridad.recipes import RecipeLike, get_recipe
 from polaridad.text.batches import Texts
 
@@ -44,11 +45,12 @@ class PolarityClassifier(ClassifierMixin, BaseEstimator):
         )
         given = np.asarray(y if hasattr(y, "__len__") else list(y)).ravel()
         self.model_ = train(X, given.tolist(), recipe, self.threads)
-        # Of several spellings of one polarity, the first stands for all.
-        spellings = np.unique(given)
-        _, firsts = np.unique(label_names(spellings.tolist()), return_index=True)
-        self.classes_ = spellings[np.sort(firsts)]
-        self._columns = [self.model_.labels.index(n) for n in label_names(self.classes_.tolist())]
+        # Of several spellings of one label, the first stands for all.
+        spellings, rows = np.unique(given, return_index=True)
+        names = np.array(label_names(given.tolist()))[rows]
+        firsts = np.sort(np.unique(names, return_index=True)[1])
+        self.classes_ = spellings[firsts]
+        self._columns = [self.model_.labels.index(name) for name in names[firsts]]
         return self
 
     def _assess(self, X: Texts) -> Results:

@@ -8,7 +8,7 @@ from numpy import ndarray
 from scipy import sparse
 
 from polaridad.errors import PolaridadError
-from polaridad.labels import LEVELS, parse_polarities
+from polaridad.labels import LEVELS, label_names
 from polaridad.models.design import Design
 from polaridad.models.heads import Head
 from polaridad.models.logistic import fit_logistic
@@ -16,22 +16,11 @@ from polaridad.models.model import Model, load
 from polaridad.models.parameters import Parameters
 from polaridad.models.transfer import carry_over, guess_polarities
 from polaridad.recipes import Recipe, RecipeLike, get_recipe
-from polaridad.text.batches import Texts, as_sequence, as_text
+from polaridad.text.batches import Texts, as_sequence
 from polaridad.text.language import spanish
 
 # How freely a user's model may reweigh its base model's outputs, against the recipe's c.
 _REWEIGHING_SCALE = 0.1
-
-
-def label_names(labels: Iterable[Any]) -> list[str]:
-    """Each label as a model names it: polarities by their level, however spelt; others as text."""
-    given = list(labels)
-    spelt = {label: (as_text(label) or "").strip() for label in set(given)}
-    if not all(spelt.values()):
-        row = next(row for row, label in enumerate(given, 1) if not spelt[label])
-        raise PolaridadError(f"text {row:,} has no label: give it one or leave it out")
-    polarities = parse_polarities(spelt.values()) or {}
-    return [polarities.get(spelt[label], spelt[label]) for label in given]
 
 
 def _encode(labels: Iterable[Any]) -> tuple[tuple[str, ...], ndarray]:

@@ -15,18 +15,9 @@ from polaridad.labels import coarsen
 from polaridad.models.model import Model
 from polaridad.report.wording import Problem
 from polaridad.tables import LABEL, Batch, as_text, find_column, guess_column
-from polaridad.tables.columns import Role, without_predictions
-from polaridad.tables.dates import Dates, Order, read_dates
+from polaridad.tables.columns import DATE, GROUP, Role, without_predictions
+from polaridad.tables.dates import Dates, Order, guess_dates, read_dates
 
-DATE = Role(
-    "date",
-    "--date-column",
-    (
-        r"fecha|date|created ?at|creado|timestamp|datetime|marca temporal",
-        r"(?:fecha|date) .*|.* date",
-    ),
-)
-GROUP = Role("group", "--by", ())
 _FROM_BEST_TO_WORST = ("P+", "P", "NEU", "NONE", "N", "N+")
 _MOST_SIDES, COLOURS = 4, 7
 
@@ -103,6 +94,10 @@ def assess_rows(
         table, results = batch.table, model.assess(batch.texts, choices.levels, threads)
         # Another file, or a later part of a JSON one, may bring other columns.
         found = _find_columns(table.column_names, wanted, strict=not pieces)
+        if wanted[DATE] is None:
+            known = columns.get(DATE) in table.column_names
+            if dated := columns[DATE] if known else guess_dates(table):
+                found[DATE] = dated
         columns = found | columns
         cells = {
             role.noun: as_text(table[found[role]] if role in found else pa.nulls(len(table)))
@@ -138,7 +133,7 @@ def _find_columns(
     found = {
         role: (find_column if strict and name else guess_column)(names, role, name)
         for role, name in wanted.items()
-        if name != ""
+        if name
     }
     if wanted[LABEL] is None:
         found[LABEL] = guess_labels(names)

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import PolaridadError, UnclearDates
 
 LANGUAGES = ("es", "en")
 PAGES = Path(__file__).with_name("pages")
@@ -46,6 +46,9 @@ class Wording:
 
     def problem(self, error: Exception) -> str:
         """Errors from other parts of the package are in English only."""
+        if isinstance(error, UnclearDates):
+            phrase = self.section("problems")[f"dates_{error.kind}"]
+            return phrase.format(one=repr(error.one), other=repr(error.other))
         if not isinstance(error, Problem):
             return str(error)
         return self.section("problems")[error.key].format(**error.values)

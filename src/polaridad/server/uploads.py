@@ -12,15 +12,15 @@ import pyarrow as pa
 from python_calamine import CalamineWorkbook
 
 from polaridad import tables
-from polaridad.errors import PolaridadError
+from polaridad.errors import AmbiguousSheet, PolaridadError
 from polaridad.evaluation.outcomes import shared_levels
 from polaridad.models.model import Model
 from polaridad.report.figures import compute_figures
 from polaridad.report.page import render_page
-from polaridad.report.rows import DATE, Choices, assess_rows, guess_labels
+from polaridad.report.rows import Choices, assess_rows, guess_labels
 from polaridad.report.wording import Wording
 from polaridad.tables.columns import text_candidates
-from polaridad.tables.dates import Order
+from polaridad.tables.dates import Order, guess_dates
 from polaridad.tables.streams import extension_of
 
 _PREVIEW_ROWS, _PREVIEW_LENGTH = 3, 140
@@ -63,7 +63,7 @@ class Upload:
                 [(c or "")[:_PREVIEW_LENGTH] for c in row] for row in zip(*cells, strict=True)
             ],
             "text": texts[0] if len(texts) == 1 else None,
-            "date": tables.guess_column(names, DATE),
+            "date": guess_dates(table),
             "label": _comparable_labels(table, model),
         }
         return "json", json.dumps(found).encode()
@@ -72,9 +72,7 @@ class Upload:
         """Where the reader cannot choose a sheet, the page starts from the first."""
         try:
             table = tables.preview(self.source, self.reading)
-        except PolaridadError as error:
-            if "--sheet" not in str(error):
-                raise
+        except AmbiguousSheet:
             sheets = self._sheets()
             table = tables.preview(self.source, replace(self.reading, sheet=sheets[0]))
             return sheets[0], sheets, table

@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from polaridad.errors import PolaridadError
 from polaridad.tables.arrays import column_of, strings
 
 ROWS = 8192
@@ -84,18 +83,3 @@ def columns_of(records: Sequence[Mapping[str, Any]]) -> pa.Table:
     columns = [column_of([record.get(name) for record in records]) for name in names]
     # A table without columns could not tell how many rows it has.
     return pa.table(columns or [pa.nulls(len(records))], names=list(names) or ["text"])
-
-
-@dataclass(frozen=True)
-class Reject:
-    """A malformed row."""
-
-    file: str
-    line: int
-    problem: str
-    row: str
-    unit: str = "line"
-
-    def refuse(self, advice: str = "") -> None:
-        """Stop the job: what happens to a malformed row unless the caller sets it aside."""
-        raise PolaridadError(f"{self.file}, {self.unit} {self.line}: {self.problem}{advice}")

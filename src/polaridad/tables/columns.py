@@ -8,16 +8,15 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import AmbiguousColumn, MissingColumn, NoLabels
 from polaridad.tables.arrays import any_match, as_text, literal, strings
 
 
 @dataclass(frozen=True)
 class Role:
-    """A kind of column: the option that names it, and patterns for its name, surest first."""
+    """A kind of column: patterns for its name, surest first."""
 
     noun: str
-    option: str
     patterns: tuple[str, ...]
 
 
@@ -35,7 +34,6 @@ _DETAIL = (
 
 TEXT = Role(
     "text",
-    "--text-column",
     (
         r"full ?text",
         _TEXT,
@@ -50,10 +48,17 @@ _USUAL = replace(TEXT, patterns=(*TEXT.patterns[:-1], _LONGER_NAME))
 _ANY_TEXT = replace(TEXT, patterns=(*_USUAL.patterns, TEXT.patterns[-1]))
 LABEL = Role(
     "label",
-    "--label-column",
     (r"labels?|etiqueta|gold", r"polarity|polaridad|sentiment|sentimiento", r"class|clase|target"),
 )
-ID = Role("id", "", (r"id str", r"(?:tweet|status) ?id|id (?:del )?(?:tweet|tuit)", r"id"))
+DATE = Role(
+    "date",
+    (
+        r"fecha|date|created ?at|creado|timestamp(?: ms)?|datetime|marca temporal",
+        r"(?:fecha|date) .*|.* ?date",
+    ),
+)
+GROUP = Role("group", ())
+ID = Role("id", (r"id str", r"(?:tweet|status) ?id|id (?:del )?(?:tweet|tuit)", r"id"))
 
 FULL_TEXTS = (
     "retweeted_status.extended_tweet.full_text",
@@ -115,10 +120,7 @@ def find_label(names: Sequence[str], wanted: str | None) -> str:
     if wanted is None and len(others := without_predictions(names)) < len(names):
         names = others
         if not candidates(names, LABEL):
-            raise PolaridadError(
-                "'polarity' has 'confidence' beside it, so it holds predictions, not true labels; "
-                f"choose with {LABEL.option} from {listing(names)}"
-            )
+            raise NoLabels("'polarity' has 'confidence' beside it, so it holds predictions")
     return find_column(names, LABEL, wanted)
 
 
@@ -126,15 +128,8 @@ def _only(found: list[str], names: Sequence[str], role: Role, wanted: str | None
     if len(found) == 1:
         return found[0]
     if wanted is not None and not found:
-        problem = f"there is no column {wanted!r}"
-    else:
-        problem = f"it is unclear which column holds the {role.noun}"
-    raise PolaridadError(f"{problem}; choose with {role.option} from {listing(found or names)}")
-
-
-def listing(names: Sequence[str]) -> str:
-    """Names for a one-line message, with any control characters escaped."""
-    return ", ".join(repr(name[:200]) for name in names[:100]) + (", ..." if names[100:] else "")
+        raise MissingColumn(role.noun, wanted, list(names))
+    raise AmbiguousColumn(role.noun, found or list(names))
 
 
 def begins_like_a_text_name(cell: str) -> bool:

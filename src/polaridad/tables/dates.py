@@ -7,9 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy import ndarray
 
-from polaridad.report.wording import Problem
+from polaridad.errors import UnclearDates
+from polaridad.tables.arrays import as_text
+from polaridad.tables.columns import DATE, candidates
 
-Order = Literal["dmy", "mdy"]
+Order = Literal["dmy", "mdy", "ymd"]
 
 _NAMES = "ene|jan feb mar abr|apr may jun jul ago|aug sep|set oct nov dic|dec"
 _MONTHS = {name: at for at, names in enumerate(_NAMES.split(), 1) for name in names.split("|")}
@@ -63,10 +65,12 @@ def read_dates(cells: pa.Array, order: Order | None = None) -> Dates:
     if not unordered.any():
         order = None
     elif order is None:
-        order = _order(texts.filter(unordered), day[unordered], month[unordered])
+        order = _order(texts.filter(unordered), *fields[:, unordered])
         _check_not_half_swapped(day[layouts == 0], np.maximum(day, month)[unordered])
     if order == "mdy":
         day[unordered], month[unordered] = month[unordered], day[unordered]
+    elif order == "ymd":
+        day[unordered], year[unordered] = year[unordered], day[unordered]
 
     year += np.select([year < 69, year < 100], [2000, 1900])
     months = ((year - 1970) * 12 + month - 1).astype("M8[M]")
@@ -87,6 +91,21 @@ def read_dates(cells: pa.Array, order: Order | None = None) -> Dates:
     return Dates(hours[coded.indices.to_numpy()], order)
 
 
+def guess_dates(table: pa.Table) -> str | None:
+    """The column that parses as dates. Its name decides among several, and for bare numbers."""
+    names, found = table.column_names, []
+    for name, column in zip(names, table.columns, strict=True):
+        cells = as_text(column.drop_null()[:1000])
+        cells = cells.filter(pc.match_substring_regex(cells, r"\S"))
+        short = cells.filter(pc.match_substring_regex(cells, r"^.{6,60}$"))
+        if not candidates([name], DATE):
+            short = short.filter(pc.invert(pc.match_substring_regex(short, r"^\d+([.,]\d+)?$")))
+        dated = (np.isfinite(read_dates(short, order).hours).sum() for order in ("dmy", "mdy"))
+        if len(short) and 2 * max(dated) > len(cells):
+            found.append(name)
+    return next(iter(candidates(found, DATE) or found or candidates(names, DATE)), None)
+
+
 def _matches(texts: pa.Array, places: ndarray, pattern: str) -> tuple[ndarray, dict[str, pa.Array]]:
     """Those of these places that fit the pattern, and their groups by name."""
     found = pc.extract_regex(texts.take(places), pattern)
@@ -100,17 +119,22 @@ def _numbers(parts: pa.Array, names: dict[str, int] = _MONTHS) -> ndarray:
     return np.array(values, np.int64)[coded.indices.to_numpy()]
 
 
-def _order(texts: pa.Array, first: ndarray, second: ndarray) -> Order:
+def _order(texts: pa.Array, last: ndarray, second: ndarray, first: ndarray) -> Order:
     def example(where: ndarray) -> str:
         return texts[int(where.argmax())].as_py()[:40]
 
+    # In 25-03-01 either end may be the year, which is the part that changes least.
+    if last.max() <= 31 and second.max() <= 12 < first.min() and np.ptp(first) < np.ptp(last):
+        if np.ptp(last) - np.ptp(first) < _ENOUGH_TO_SUSPECT:
+            raise UnclearDates("unclear", example(first))
+        return "ymd"
     day_first = (first > 12) & (first <= 31) & (second <= 12)
     month_first = (second > 12) & (second <= 31) & (first <= 12)
     if day_first.any() and month_first.any():
-        raise Problem("dates_mixed", one=example(day_first), other=example(month_first))
+        raise UnclearDates("mixed", example(day_first), example(month_first))
     either = (first != second) & (np.maximum(first, second) <= 12)
     if either.any() and not (day_first | month_first).any():
-        raise Problem("dates_unclear", one=example(either))
+        raise UnclearDates("unclear", example(either))
     return "mdy" if month_first.any() else "dmy"
 
 
@@ -120,4 +144,4 @@ def _check_not_half_swapped(converted_days: ndarray, days_left_as_text: ndarray)
         converted_days.size >= _ENOUGH_TO_SUSPECT
         and converted_days.max() <= 12 < days_left_as_text.min()
     ):
-        raise Problem("dates_half_swapped")
+        raise UnclearDates("half_swapped")

@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.errors import MAX_TEXT_LENGTH, AmbiguousQuotes, BrokenRow
 from polaridad.tables.arrays import any_match, literal, strings
 from polaridad.tables.batch import Batch, Style
 from polaridad.tables.headers import (
@@ -278,19 +278,16 @@ class _Parser:
         if width > 1 and is_blank(cells):
             return False
         if _UNDECODED.search(raw):
-            problem = BAD_BYTES
             raw = raw.encode(errors="surrogateescape").decode(errors="backslashreplace")
+            self.source.reject(BrokenRow(line, "bytes", BAD_BYTES, raw))
         elif len(cells) < width or not is_blank(cells[width:]):
             amount = "fewer" if len(cells) < width else "more"
             problem = f"the table has {width} columns, but this row has {amount}; mend it"
+            self.source.reject(BrokenRow(line, "cells", problem, raw))
         elif "\n" in raw and self._joined_rows and re.match(self._joined_rows, raw):
-            raise PolaridadError(
-                f"the quote in line {line} may open a text of several lines or be a stray one; "
-                "say --quotes or --no-quotes"
-            )
+            raise AmbiguousQuotes(line)
         else:
             return True
-        self.source.reject(line, problem, raw)
         return False
 
 

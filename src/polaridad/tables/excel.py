@@ -9,10 +9,9 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import AmbiguousSheet, DamagedFile, MissingSheet, PolaridadError
 from polaridad.tables.arrays import column_of, spell
 from polaridad.tables.batch import ROWS, Batch, Style
-from polaridad.tables.columns import listing
 from polaridad.tables.headers import SAMPLE_ROWS, find_header, named_header
 from polaridad.tables.streams import Input, check_expansion
 
@@ -36,9 +35,7 @@ def read_workbook(source: Input) -> Iterator[Batch]:
         _check_size(file := source.whole())
         sheet = _choose_sheet(CalamineWorkbook.from_filelike(file), source)
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise PolaridadError(
-            f"this workbook is damaged or has a password ({error}); save it again without one"
-        ) from None
+        raise DamagedFile(str(error)) from None
     rows = _cells(sheet)
     used = [at for at, column in enumerate(zip(*rows, strict=True)) if set(column) != {None}]
     rows = [row[used[0] : used[-1] + 1] for row in rows] if used else []
@@ -103,9 +100,9 @@ def _choose_sheet(workbook: Any, source: Input) -> Any:
         if named_header(_spelt(_cells(sheet, SAMPLE_ROWS)), column) is not None
     ]
     if len(sheets := with_text or sheets) != 1:
-        choices = [sheet.name for sheet in sheets] or workbook.sheet_names
-        problem = "several sheets could hold the texts" if sheets else f"no sheet is {wanted!r}"
-        raise PolaridadError(f"{problem}; choose with --sheet from {listing(choices)}")
+        if not sheets:
+            raise MissingSheet(wanted or "", workbook.sheet_names)
+        raise AmbiguousSheet([sheet.name for sheet in sheets])
     return sheets[0]
 
 

@@ -6,8 +6,7 @@ from typing import Any, Protocol
 
 import pyarrow as pa
 
-from polaridad.errors import PolaridadError
-from polaridad.tables.columns import listing
+from polaridad.errors import PolaridadError, listing
 from polaridad.tables.results import check_free, result_columns
 
 

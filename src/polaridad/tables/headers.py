@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import AmbiguousHeader, PolaridadError
 from polaridad.labels import parse_polarity
 from polaridad.tables.columns import TEXT, begins_like_a_text_name, candidates
 from polaridad.tables.options import ReadOptions
@@ -135,10 +135,7 @@ def _is_header(rows: Sequence[Row], index: int, options: ReadOptions) -> bool:
     # One word, a question, or a heading such as "Motivo de la queja".
     is_heading = re.fullmatch(r"[^ ]*|.*[?:]|\w+ del? (?:l[ao]s? |su )?\w+", cell, re.S | re.I)
     if options.text_column is None and (is_heading or begins_like_a_text_name(cell)):
-        raise PolaridadError(
-            f"it is unclear whether {cell[:200]!r} is a header or a text; "
-            "say --header or --no-header"
-        )
+        raise AmbiguousHeader(cell[:200])
     return options.text_column not in (None, "text")
 
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import BrokenRow, PolaridadError
 from polaridad.tables import posts
 from polaridad.tables.arrays import any_match, flat, strings
 from polaridad.tables.batch import ROWS, Batch, columns_of
@@ -54,7 +54,8 @@ class _Rows:
             name = wanted or "text"
             value, raw = {name: value}, f"{{{json.dumps(name)}: {raw}}}"
         if not isinstance(value, dict):
-            self.source.reject(line, 'a row should be an object, like {"text": "hola"}', raw)
+            problem = 'a row should be an object, like {"text": "hola"}'
+            self.source.reject(BrokenRow(line, "json", problem, raw))
         elif (inner := posts.unwrap(value, wanted, whole_file)) is None:
             self.records.append(value)
             self.lines.append(_one_line(raw) if _CONTROL.search(raw) else raw)
@@ -121,7 +122,7 @@ def _read_lines(source: Input) -> Iterator[Batch]:
                 try:
                     _check_nesting(value := _DECODER.decode(line), line)
                 except (ValueError, RecursionError) as error:
-                    source.reject(number, _problem(error), line)
+                    source.reject(BrokenRow(number, "json", _problem(error), line))
                 else:
                     rows.add(value, line, number, alone and number == 1)
         if rows.records:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from polaridad.errors import PolaridadError
-from polaridad.labels import parse_polarities
+from polaridad.errors import NoLabels, PolaridadError
+from polaridad.labels import label_names
 from polaridad.tables.arrays import as_text
 from polaridad.tables.columns import ID, find_label, guess_column
 from polaridad.tables.options import ReadOptions
-from polaridad.tables.reading import Reader
+from polaridad.tables.reading import Reader, blaming
 from polaridad.tables.streams import Source, name_of
 
 _DEFAULTS = ReadOptions()
@@ -43,11 +43,6 @@ def ids_of(table: pa.Table) -> pa.Array | None:
     return None if name is None else as_text(table[name])
 
 
-def _canonical(labels: list[str]) -> list[str]:
-    levels = parse_polarities(label.rstrip(".") for label in set(labels))
-    return [levels[label.rstrip(".")] for label in labels] if levels else labels
-
-
 def read_labelled(sources: Source | Sequence[Source], options: ReadOptions = _DEFAULTS) -> Labelled:
     """Labels come from the label column or, if `options.qrel` is set, from there by id."""
     qrel = None if options.qrel is None else read_qrel(options.qrel)
@@ -66,10 +61,8 @@ def read_labelled(sources: Source | Sequence[Source], options: ReadOptions = _DE
             labels += map(qrel.get, keys)
         else:
             if reader.name not in columns:
-                try:
+                with blaming(reader.name):
                     columns[reader.name] = find_label(table.column_names, options.label_column)
-                except PolaridadError as error:
-                    raise PolaridadError(f"{reader.name}: {error}, or give --qrel") from None
             # In JSON, a later batch may lack the key altogether.
             name = columns[reader.name]
             column = table[name] if name in table.column_names else pa.nulls(len(table))
@@ -82,14 +75,12 @@ def read_labelled(sources: Source | Sequence[Source], options: ReadOptions = _DE
         if text is not None and label
     ]
     if not kept:
-        advice = (
-            "check that the qrel has its ids" if qrel else "if the labels are apart, give --qrel"
-        )
-        raise PolaridadError(f"{reader.name}: no row has both a text and a label; {advice}")
+        with blaming(reader.name):
+            raise NoLabels("no row has both a text and a label")
     good_texts, good_labels, good_ids = map(list, zip(*kept, strict=True))
     missing = texts.count(None)
     unlabelled = len(texts) - len(kept) - missing
-    return Labelled(good_texts, _canonical(good_labels), good_ids, missing, unlabelled)
+    return Labelled(good_texts, label_names(good_labels), good_ids, missing, unlabelled)
 
 
 def read_qrel(source: Source) -> dict[str, str]:
@@ -106,7 +97,7 @@ def read_qrel(source: Source) -> dict[str, str]:
         elif not label and not cell.as_py().endswith("\t"):  # our run row for a missing text
             raise PolaridadError(f"{name}, line {number}: expected an id and a label")
     qrel: dict[str, str] = {}
-    for (number, key, _), level in zip(rows, _canonical([row[2] for row in rows]), strict=True):
+    for (number, key, _), level in zip(rows, label_names([row[2] for row in rows]), strict=True):
         if qrel.setdefault(key, level) != level:
             raise PolaridadError(f"{name}, line {number}: id {key!r} has two labels; keep one")
     return qrel

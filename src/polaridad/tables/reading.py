@@ -13,9 +13,17 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.errors import (
+    MAX_TEXT_LENGTH,
+    BrokenRow,
+    DamagedFile,
+    FileError,
+    PolaridadError,
+    UnknownEncoding,
+    WrongKindOfFile,
+)
 from polaridad.tables.arrays import strings
-from polaridad.tables.batch import ROWS, Batch, Reject
+from polaridad.tables.batch import ROWS, Batch
 from polaridad.tables.columns import TEXT, candidates, find_text, texts_of, unnested
 from polaridad.tables.delimited import read_delimited
 from polaridad.tables.excel import read_workbook
@@ -78,7 +86,7 @@ def _format_of(source: Input) -> str:
     if re.match(
         rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\x28\xb5\x2f\xfd|\xfd7zXZ|BZh\d1AY", source.start
     ):
-        raise PolaridadError("we cannot read this kind of file; unpack it, or save as xlsx or CSV")
+        raise WrongKindOfFile("binary data", "")
     if (named := _ALIASES.get(extension, extension)) in READERS and named != "txt":
         return named
     first = source.head.lstrip()[:4096].decode(errors="replace").partition("\n")[0]
@@ -95,20 +103,28 @@ def _format_of(source: Input) -> str:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def blaming(name: str) -> Iterator[None]:
     """Name the file in whatever goes wrong with it."""
     try:
         yield
-    except PolaridadError as error:
-        named = str(error).startswith(f"{name}, ")
-        raise error if named else PolaridadError(f"{name}: {error}") from None
-    except UnicodeError:
-        raise PolaridadError(f"{name}: it cannot be decoded; check --encoding") from None
-    except (pa.ArrowException, EOFError, zlib.error, OSError) as error:
+    except (
+        PolaridadError,
+        UnicodeError,
+        pa.ArrowException,
+        EOFError,
+        zlib.error,
+        OSError,
+    ) as error:
         if getattr(error, "errno", None):
             raise
-        cause = " ".join(str(error).split())[:200]
-        raise PolaridadError(f"{name}: it is damaged or cut short ({cause!r})") from None
+        if isinstance(error, PolaridadError):
+            blamed = error if isinstance(error, FileError) else FileError(str(error))
+        elif isinstance(error, UnicodeError):
+            blamed = UnknownEncoding()
+        else:
+            blamed = DamagedFile(" ".join(str(error).split())[:200])
+        blamed.file = name
+        raise blamed from None
 
 
 class Reader:
@@ -121,7 +137,7 @@ class Reader:
         self,
         sources: Source | Sequence[Source],
         options: ReadOptions = _DEFAULTS,
-        on_reject: Callable[[Reject], None] = Reject.refuse,
+        on_reject: Callable[[BrokenRow], None] | None = None,
     ) -> None:
         self.sources: list[Source] = (
             list(sources) if isinstance(sources, list | tuple) else [sources]  # type: ignore[list-item]
@@ -144,9 +160,15 @@ class Reader:
     @contextmanager
     def _open(self, source: Source) -> Iterator[tuple[IO[bytes], Iterator[Batch]]]:
         self.name = "standard input" if source == "-" else name_of(source)
-        with _blaming(self.name), opened(source) as file:
-            stream = Input(self.name, file, self.options, self._on_reject)
+        with blaming(self.name), opened(source) as file:
+            stream = Input(self.name, file, self.options, self._reject)
             yield file, READERS[_format_of(stream)](stream)
+
+    def _reject(self, row: BrokenRow) -> None:
+        row.file = self.name
+        if self._on_reject is None:
+            raise row
+        self._on_reject(row)
 
     def _with_texts(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         wanted, column, count = self.options.text_column, None, 0
@@ -171,7 +193,7 @@ class Reader:
         problem = f"the text is over {MAX_TEXT_LENGTH:,} characters long; split it"
         for at in (at for at, fit in enumerate(fits) if not fit):
             row = str(batch.table.slice(at, 1).to_pylist()[0])
-            self._on_reject(Reject(self.name, before + at + 1, problem, row, unit="row"))
+            self._reject(BrokenRow(before + at + 1, "length", problem, row, "row"))
         return batch.keep(pa.array(fits))
 
 

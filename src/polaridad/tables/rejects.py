@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import IO
 
-from polaridad.tables.batch import Batch, Reject, columns_of
+from polaridad.errors import BrokenRow
+from polaridad.tables.batch import Batch, columns_of
 from polaridad.tables.streams import BLOCK_BYTES, extension_of
 from polaridad.tables.writing import write
 
@@ -19,9 +19,9 @@ class Rejects:
     def __init__(self, scratch: IO[str]) -> None:
         self._scratch, self.count = scratch, 0
 
-    def add(self, reject: Reject) -> None:
-        fields = asdict(reject)
-        print(json.dumps({name: fields[name] for name in _COLUMNS}), file=self._scratch)
+    def add(self, row: BrokenRow) -> None:
+        cells = (row.file, row.number, row.problem, row.content)
+        print(json.dumps(dict(zip(_COLUMNS, cells, strict=True))), file=self._scratch)
         self.count += 1
 
     def save(self, path: Path) -> None:

@@ -13,8 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from polaridad.errors import PolaridadError
-from polaridad.tables.batch import Reject
+from polaridad.errors import BrokenRow, PolaridadError, UnknownEncoding
 from polaridad.tables.options import ReadOptions
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -25,7 +24,7 @@ MAX_EXPANSION = 200
 """How many times its own size an archive may unpack to, once past `FREE_EXPANSION` bytes."""
 FREE_EXPANSION = 256 << 20
 
-BAD_BYTES = "these bytes do not fit the file's encoding; name the right one with --encoding"
+BAD_BYTES = "these bytes do not fit the file's encoding"
 
 # What tells encodings apart: a byte-order mark, or else whole letters from where ASCII ends.
 _TELLING = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|[\x80-\xff].{0,200}[\x80-\xbf]{0,3}")
@@ -68,9 +67,9 @@ class Input:
     """An open source, unpacked and decoded as it is read."""
 
     def __init__(
-        self, name: str, file: Any, options: ReadOptions, on_reject: Callable[[Reject], None]
+        self, name: str, file: Any, options: ReadOptions, reject: Callable[[BrokenRow], None]
     ) -> None:
-        self.name, self.options, self._on_reject = name, options, on_reject
+        self.name, self.options, self.reject = name, options, reject
         self.encoding = options.encoding
         self.piped = not file.seekable()
         self._file = self._packed = file
@@ -82,9 +81,6 @@ class Input:
             self._file = gzip.GzipFile(fileobj=self._packed)
             self.start = self._read()
         self._blocks = self._transcode()
-
-    def reject(self, line: int, problem: str, row: str) -> None:
-        self._on_reject(Reject(self.name, line, problem, row))
 
     def _read(self) -> bytes:
         """A full block, or from a pipe as much as there is now."""
@@ -134,7 +130,7 @@ class Input:
                 break
             check_row_size(len(head), 1)
         if b"\0" in head[:4]:
-            raise PolaridadError("this is not plain text; if it is UTF-16, say --encoding utf-16le")
+            raise UnknownEncoding
         return bytes(head).removeprefix(codecs.BOM_UTF8)
 
     def blocks(self) -> Iterator[bytes]:
@@ -166,7 +162,8 @@ class Input:
             try:
                 yield number, line.decode().rstrip("\r")
             except UnicodeDecodeError:
-                self.reject(number, BAD_BYTES, line.decode(errors="backslashreplace"))
+                shown = line.decode(errors="backslashreplace")
+                self.reject(BrokenRow(number, "bytes", BAD_BYTES, shown))
 
 
 def _detect_encoding(block: bytes) -> str:
@@ -177,9 +174,7 @@ def _detect_encoding(block: bytes) -> str:
     # Windows-1252 fits almost any bytes, and UTF-8 hardly ever by chance.
     match = max(fitting, key=lambda match: match.encoding != "cp1252", default=None)
     if match is None or (match.encoding == "cp1252" and _is_garbled(block)):
-        raise PolaridadError(
-            "its encoding is unclear; say --encoding cp1252 (Windows), mac-roman or cp850 (MS-DOS)"
-        )
+        raise UnknownEncoding
     return "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding
 
 

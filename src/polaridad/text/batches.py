@@ -49,7 +49,7 @@ def as_sequence(texts: Texts) -> Any:
     return list(texts)
 
 
-def as_text(value: object) -> str | None:
+def _text_or_none(value: object) -> str | None:
     """A cell as text, or None if it is missing."""
     if isinstance(value, str) or value is None:
         return value
@@ -64,7 +64,7 @@ def _from_list(texts: Sequence[Any]) -> tuple[RawTexts, ndarray]:
     try:
         return RawTexts.of(texts), _NONE_MISSING
     except TypeError:
-        cells = [as_text(text) for text in texts]
+        cells = [_text_or_none(text) for text in texts]
         missing = np.flatnonzero([cell is None for cell in cells])
         return RawTexts.of([cell or "" for cell in cells]), missing
 
