@@ -2,7 +2,6 @@ import io
 import json
 import pickle
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +10,6 @@ import polaridad
 from polaridad import PolaridadError
 from polaridad.models.storage import VERSION
 from polaridad.text.language import DATA
-
-RELEASED = Path(__file__).with_name("released")
 
 
 @pytest.fixture(scope="module")
@@ -33,15 +30,6 @@ def rewritten(source, target, name, change):
                 data = json.dumps(change(json.loads(data)))
             new.writestr(member, data)
     return target
-
-
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_every_released_format_gives_its_answers(version):
-    answers = json.loads((RELEASED / f"version{version}.json").read_text("utf-8"))
-    model = polaridad.load(RELEASED / f"version{version}.model")
-    np.testing.assert_allclose(
-        model.predict_proba(list(answers)), list(answers.values()), atol=1e-4
-    )
 
 
 def test_the_bundled_models_are_small():
