@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -54,3 +55,21 @@ def visit(browser):
     for page in pages:
         page.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def written():
+    """Model-written texts and their six-level labels."""
+    lines = (Path(__file__).parents[1] / "training/data/written.jsonl").read_text("utf-8")
+    rows = [json.loads(line) for line in lines.split("\n")[:-1:13]]
+    return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return polaridad.load("fast")
+
+
+@pytest.fixture(scope="session")
+def paper(written):
+    return polaridad.train(*written, "paper")

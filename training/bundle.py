@@ -13,17 +13,17 @@ import numpy as np
 from scipy import optimize
 
 import polaridad
-from polaridad.atomic import replacing
 from polaridad.labels import LEVELS
-from polaridad.models.design import Design
+from polaridad.learning.logistic import fit_logistic
+from polaridad.learning.matrix import FeatureMatrix
 from polaridad.models.encoder import Encoder
 from polaridad.models.heads import Head, softmax
-from polaridad.models.logistic import fit_logistic
 from polaridad.models.parameters import Parameters
 from polaridad.models.scorers import EncoderScorer
 from polaridad.models.storage import write_model
 from polaridad.recipes import FAST, Block
-from polaridad.text.batches import map_batches
+from polaridad.runtime.atomic import replacing
+from polaridad.runtime.batches import map_batches
 from polaridad.text.language import DATA, spanish
 from training import corpus
 
@@ -58,7 +58,7 @@ def targets_for(rows: list[corpus.Example], view: np.ndarray) -> np.ndarray:
 
 
 def fit_linear(texts: list[str], targets: np.ndarray) -> Parameters:
-    design = Design(texts, RECIPE, spanish())
+    design = FeatureMatrix(texts, RECIPE, spanish())
     weights, bias = fit_logistic(design.matrix, targets, HEAD, RECIPE.c, None, _BALANCE)
     return Parameters(RECIPE, HEAD, bias.astype(np.float32), (design.scorer(weights),))
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
-    from polaridad.models.estimator import PolarityClassifier
+    from polaridad.learning.estimator import PolarityClassifier
+    from polaridad.learning.training import train
     from polaridad.models.model import Model, load
-    from polaridad.models.training import train
     from polaridad.recipes import Recipe
     from polaridad.text.display import normalize
 
@@ -23,8 +23,8 @@ __all__ = ["Model", "PolaridadError", "PolarityClassifier", "Recipe", "load", "n
 _HOMES = {
     "Model": "models.model",
     "load": "models.model",
-    "train": "models.training",
-    "PolarityClassifier": "models.estimator",
+    "train": "learning.training",
+    "PolarityClassifier": "learning.estimator",
     "Recipe": "recipes",
     "normalize": "text.display",
 }

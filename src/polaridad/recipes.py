@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
+from polaridad.runtime.atomic import replacing
 
 _ACCEPTED: dict[str, Any] = {"float": int | float, "tuple": tuple}
 

@@ -3,7 +3,7 @@ import pytest
 
 from polaridad import PolaridadError
 from polaridad.evaluation import tuning
-from polaridad.evaluation.trials import Workers
+from polaridad.evaluation.trials import TrialPool
 from polaridad.recipes import RECIPES, Block, Recipe
 
 # Only the ending of a code tells its label, so whole words are of no use and q-grams are.
@@ -14,13 +14,13 @@ WORDS_ONLY = Recipe(blocks=(Block(),))
 
 
 def test_it_finds_a_better_recipe_and_scores_it_on_rows_that_it_never_used(monkeypatch):
-    batches, run = [], Workers.run
+    batches, run = [], TrialPool.run
 
     def recording(self, trials, seconds=None):
         batches.append(trials)
         return run(self, trials, seconds)
 
-    monkeypatch.setattr(Workers, "run", recording)
+    monkeypatch.setattr(TrialPool, "run", recording)
     monkeypatch.setattr(tuning, "_CHANGES", [tuning._strength, tuning._letters])
 
     search = tuning.tune(TEXTS, LABELS, WORDS_ONLY, threads=1)

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from polaridad.features.columns import Columns
 from polaridad.recipes import FAST, PAPER, Block
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.language import spanish
 from polaridad.text.normalizer import get_normalizer
 

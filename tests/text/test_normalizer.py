@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import polaridad
 from polaridad.recipes import FAST, PAPER, Steps
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.display import normalize_by_steps
 from polaridad.text.language import spanish
 from polaridad.text.normalizer import get_normalizer

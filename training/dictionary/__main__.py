@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from polaridad.recipes import Steps
+from polaridad.runtime.texts import RawTexts
 from polaridad.text import records
-from polaridad.text.characters import RawTexts
 from polaridad.text.language import DICTIONARY_FILE, Language
 from polaridad.text.normalizer import Normalizer
 from polaridad.text.tagging import tag_in_context

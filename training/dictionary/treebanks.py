@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.normalizer import Normalizer
 from polaridad.text.records import END_OF_TEXT, TAGS
 

@@ -9,9 +9,10 @@ import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from polaridad.recipes import Steps
+from polaridad.runtime.arrays import text_array
+from polaridad.runtime.texts import RawTexts
 from polaridad.text import records
-from polaridad.text.characters import RawTexts
-from polaridad.text.language import Language, read_rules, text_array
+from polaridad.text.language import Language, read_rules
 from polaridad.text.normalizer import Normalizer
 from polaridad.text.tagging import TAG_COUNT, WEIGHT_ROWS
 from training.dictionary.characters import character_table

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from polaridad.atomic import replacing
 from polaridad.cli import options
 from polaridad.cli.advice import worded
 from polaridad.cli.labelled import sources_of
@@ -14,6 +13,7 @@ from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError, needing
+from polaridad.runtime.atomic import replacing
 
 if TYPE_CHECKING:
     from polaridad.tables import ReadOptions

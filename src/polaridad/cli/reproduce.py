@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from polaridad.atomic import replacing
 from polaridad.cli import options
 from polaridad.cli.labelled import Seed, read_rows, sources_of
 from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
 from polaridad.errors import PolaridadError
+from polaridad.runtime.atomic import replacing
 
 
 def reproduce(

@@ -70,12 +70,12 @@ class Systems:
     def _cross_validate(
         self, rows: Labelled, levels: int | None, seed: int | None, threads: int | None
     ) -> list[Outcomes]:
-        from polaridad.evaluation.trials import Workers
+        from polaridad.evaluation.trials import TrialPool
         from polaridad.evaluation.validation import Folds
 
         recipes = [r if seed is None else r.replace(seed=seed) for r in self._recipes]
         folds = Folds(rows.texts, rows.labels, self._folds, levels, seed or 0)
-        workers = Workers(len(rows.texts), self._folds * len(recipes), threads)
+        workers = TrialPool(len(rows.texts), self._folds * len(recipes), threads)
         with progress("Cross-validating") as advance, workers:
             return list(folds.validate(recipes, workers, advance))
 

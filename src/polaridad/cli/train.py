@@ -62,7 +62,7 @@ def train(
     check_targets([*sources_of(inputs), reading.qrel, recipe], [output, save_recipe])
 
     from polaridad.evaluation.outcomes import at_levels, shared_levels
-    from polaridad.models import training
+    from polaridad.learning import training
     from polaridad.models.model import BUNDLED
     from polaridad.recipes import get_recipe
 
@@ -88,7 +88,8 @@ def train(
     if save_recipe:
         settings.save(save_recipe)
     shares = [f"{printable(label)}: {counts[label]:,}" for label in model.labels]
-    shares[_MOST_LABELS_SHOWN:] = ["..."] * (len(shares) > _MOST_LABELS_SHOWN)
+    if len(shares) > _MOST_LABELS_SHOWN:
+        shares = [*shares[:_MOST_LABELS_SHOWN], "..."]
     print(f"Trained on {len(labels):,} texts ({', '.join(shares)}) and saved to {output}.")
 
 

@@ -4,24 +4,19 @@ Threads would not do: liblinear has one random generator for a whole process, an
 BLAS can be interrupted, whereas a process can be ended at once.
 """
 
-import os
-import signal
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from typing import NamedTuple
 
 import numpy as np
-from joblib.externals.loky import ProcessPoolExecutor
 from numpy import ndarray
 
 from polaridad.recipes import Recipe
-from polaridad.text.batches import available_cores
+from polaridad.runtime.processes import available_cores, process_pool
 
 # Each worker holds a whole training, so large files get fewer workers.
 _MOST_ROWS_AT_ONCE = 1_000_000
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 class Trial(NamedTuple):
@@ -43,7 +38,7 @@ class Answers(NamedTuple):
 
 
 def _answer(trial: Trial) -> Answers:
-    from polaridad.models.training import train
+    from polaridad.learning.training import train
 
     if len(set(trial.labels)) == 1:  # the other label's only row is among the questions
         return Answers([trial.labels[0]] * trial.questions.size, np.ones(trial.questions.size))
@@ -52,29 +47,14 @@ def _answer(trial: Trial) -> Answers:
     return Answers(results.names(), results.confidence)
 
 
-def _obey(parent: int) -> None:
-    """Leave Ctrl-C to the parent process, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
-
-
-class Workers:
+class TrialPool:
     """Processes for at most `trials` trials at a time on `rows` rows. Leaving `with` ends them."""
 
     def __init__(self, rows: int, trials: int, threads: int | None = None) -> None:
         count = min(threads or available_cores(), trials, _MOST_ROWS_AT_ONCE // rows)
-        self._pool = ProcessPoolExecutor(
-            max(count, 1), initializer=_obey, initargs=(os.getpid(),), env=_ONE_THREAD
-        )
+        self._pool = process_pool(max(count, 1))
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> "TrialPool":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import Advance, Outcomes
 from polaridad.evaluation.significance import paired_test
-from polaridad.evaluation.trials import Trial, Workers
+from polaridad.evaluation.trials import Trial, TrialPool
 from polaridad.evaluation.validation import Folds
 from polaridad.recipes import Block, Recipe, RecipeLike, Steps, get_recipe
 
@@ -148,7 +148,7 @@ def tune(
             advance(rows, min(spent(), 1))
 
     best, tried, finished = start, 0, False
-    with Workers(len(texts), 4 * _FOLDS, threads) as workers, suppress(TimeoutError):
+    with TrialPool(len(texts), 4 * _FOLDS, threads) as workers, suppress(TimeoutError):
 
         def validate(recipes: list[Recipe]) -> Iterator[Outcomes]:
             return search.validate(recipes, workers, report, (1 - spent()) * seconds)
@@ -158,7 +158,7 @@ def tune(
         finished = True
 
     trials = [split._replace(recipe=recipe) for recipe in dict.fromkeys([start, best])]
-    with Workers(len(texts), len(trials), threads) as workers:
+    with TrialPool(len(texts), len(trials), threads) as workers:
         scored = [
             Outcomes.of(gold[held_out].tolist(), names, everything.levels, confidence)
             for names, confidence in workers.run(trials)

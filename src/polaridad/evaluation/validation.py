@@ -7,7 +7,7 @@ from numpy import ndarray
 
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import Advance, Outcomes, at_levels, shared_levels
-from polaridad.evaluation.trials import Trial, Workers
+from polaridad.evaluation.trials import Trial, TrialPool
 from polaridad.recipes import Recipe, RecipeLike, get_recipe
 
 
@@ -47,7 +47,7 @@ class Folds:
     def validate(
         self,
         recipes: Sequence[Recipe],
-        workers: Workers,
+        workers: TrialPool,
         advance: Advance | None = None,
         seconds: float | None = None,
     ) -> Iterator[Outcomes]:
@@ -80,5 +80,5 @@ def cross_validate(
 ) -> Outcomes:
     """Stratified cross-validation. With `levels`, labels are merged before training."""
     rows = Folds(texts, [str(label) for label in labels], folds, levels, seed)
-    with Workers(len(rows.labels), folds, threads) as workers:
+    with TrialPool(len(rows.labels), folds, threads) as workers:
         return next(rows.validate([get_recipe(recipe)], workers, advance))

@@ -9,8 +9,8 @@ from numpy import ndarray, uint64
 from polaridad.features.terms import list_terms
 from polaridad.features.weighting import weigh_counts, weigh_roots, weigh_tfidf
 from polaridad.recipes import Block
-from polaridad.text.hashing import build_index, find_all
-from polaridad.text.language import checked
+from polaridad.runtime.arrays import require_array
+from polaridad.runtime.hashing import build_index, find_all
 from polaridad.text.normalizer import Normalized
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ def _count_texts(batch: Normalized, block: Block) -> tuple[ndarray, ndarray]:
 
 class Columns:
     def __init__(self, block: Block, keys: ndarray, idf: ndarray) -> None:
-        checked(keys, uint64, (min(keys.size, 2 * MOST_TERMS),))
-        checked(idf, np.float32, keys.shape)
+        require_array(keys, uint64, (min(keys.size, 2 * MOST_TERMS),))
+        require_array(idf, np.float32, keys.shape)
         self.block, self.keys, self.idf = block, keys, idf
         self._index = build_index(keys)
         self._padded_idf = np.concatenate([np.zeros(1, np.float32), idf])

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32, ndarray, uint64
 
-from polaridad.text.compiled import kernel, prefetch
+from polaridad.runtime.compilation import kernel, prefetch
 
 # Six running sums stay in registers, so weights are cut into panels of six outputs.
 PANEL = 6

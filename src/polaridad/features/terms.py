@@ -6,10 +6,11 @@ import numpy as np
 from numpy import ndarray, uint64
 
 from polaridad.recipes import Block
-from polaridad.text.compiled import helper, int64, kernel
-from polaridad.text.hashing import combine, key_of
+from polaridad.runtime.compilation import helper, int64, kernel
+from polaridad.runtime.hashing import combine, key_of
 from polaridad.text.normalizer import Normalized
 from polaridad.text.records import (
+    ABSORBED,
     ADVERB,
     AFFIRMED,
     CLOSING,
@@ -22,7 +23,6 @@ from polaridad.text.records import (
     NEAR_GOVERNED,
     NEGATION,
     REMOTE,
-    SPENT,
 )
 
 # Arbitrary numbers that key each kind of term apart from the others.
@@ -81,7 +81,7 @@ def _list_words(
                 )
                 size += count
             ends[text], text, previous = size, text + 1, _TEXT_START
-        elif token["negation"] != SPENT:
+        elif token["negation"] != ABSORBED:
             word = token["key"] ^ _NEGATED * uint64(token["negation"] == GOVERNED)
             keys[uint64(size)], owners[uint64(size)] = word, 2 * at
             size += words

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import kernel
+from polaridad.runtime.compilation import kernel
 from polaridad.text.records import CLOSING, REMOTE
 
 # By zone (stated, conceded, stressed, asked, remote), then the same in a text's closing sentence.

@@ -1,1 +1,1 @@
-"""Models: how they score, decide, explain, learn and are stored."""
+"""Using a model: its pipeline, scorers and heads, their results, and the file format."""

@@ -12,8 +12,8 @@ from polaridad.errors import PolaridadError
 from polaridad.models.parameters import Parameters
 from polaridad.models.results import Results
 from polaridad.models.scorers import TermScorer
-from polaridad.text.characters import RawTexts
-from polaridad.text.records import END_OF_TEXT, GOVERNED, IN_PHRASE, NEGATION, SPENT
+from polaridad.runtime.texts import RawTexts
+from polaridad.text.records import ABSORBED, END_OF_TEXT, GOVERNED, IN_PHRASE, NEGATION
 
 _PATH_POINTS = 16
 _NUDGE = 1e-3
@@ -126,7 +126,7 @@ def _phrase_spans(scorer: TermScorer, text: RawTexts) -> list[tuple[int, int, fl
     tokens = scorer.normalizer.read_sentences(cleaned)
     starts, ends = cleaned.origins[tokens["start"]], cleaned.origins[tokens["stop"][:-1]]
     later = np.flatnonzero(tokens["flags"] & IN_PHRASE)
-    cues = np.flatnonzero((tokens["negation"] == SPENT) & (tokens["role"] == NEGATION))
+    cues = np.flatnonzero((tokens["negation"] == ABSORBED) & (tokens["role"] == NEGATION))
     governed = np.flatnonzero(tokens["negation"] == GOVERNED)
     firsts = np.concatenate([later - 1, cues])
     lasts = np.concatenate([later, governed[np.searchsorted(governed, cues)]])

@@ -6,14 +6,14 @@ import os
 from pathlib import Path
 from typing import Any, overload
 
-from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
 from polaridad.models.explanation import Explanation, explain
 from polaridad.models.parameters import Parameters
 from polaridad.models.results import Probabilities, Results
 from polaridad.models.storage import read_model, write_model
 from polaridad.recipes import Recipe
-from polaridad.text.batches import Texts
+from polaridad.runtime.atomic import replacing
+from polaridad.runtime.batches import Texts
 from polaridad.text.language import DATA
 
 BUNDLED = ("fast", "accurate")

@@ -9,8 +9,8 @@ from polaridad.models.heads import Head
 from polaridad.models.results import Results
 from polaridad.models.scorers import EncoderScorer, TermScorer
 from polaridad.recipes import Recipe
-from polaridad.text.batches import BATCH_TEXTS, Texts, map_batches
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.batches import BATCH_TEXTS, Texts, map_batches
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.language import Language
 
 # Small enough that threads share the work evenly and Ctrl-C is heeded at once.

@@ -10,8 +10,8 @@ from polaridad.features.columns import Columns
 from polaridad.features.products import add_products, as_panels
 from polaridad.features.topics import lda_shares
 from polaridad.models.encoder import Encoder
-from polaridad.text.characters import RawTexts
-from polaridad.text.hashing import build_index, find_all
+from polaridad.runtime.hashing import build_index, find_all
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.normalizer import Normalized, Normalizer
 
 ENCODER_OUTPUTS = 6

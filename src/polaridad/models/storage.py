@@ -15,7 +15,8 @@ from polaridad.models.heads import Head
 from polaridad.models.parameters import Parameters
 from polaridad.models.scorers import ENCODER_OUTPUTS, BlockWeights, EncoderScorer, TermScorer
 from polaridad.recipes import Block, Recipe, Steps
-from polaridad.text.language import Language, checked, text_array
+from polaridad.runtime.arrays import require_array, text_array
+from polaridad.text.language import Language
 from polaridad.text.normalizer import Normalizer
 
 FORMAT = "polaridad model"
@@ -69,8 +70,10 @@ def _read_block(settings: dict[str, Any], arrays: dict[str, ndarray], width: int
     columns = Columns(Block(**settings), arrays["keys"], arrays["idf"])
     topics = arrays.get("topics")
     if topics is not None:
-        checked(topics, np.float32, (max(len(topics), 1), columns.keys.size))
-    checked(arrays["weights"], np.float32, (len(columns.keys if topics is None else topics), width))
+        require_array(topics, np.float32, (max(len(topics), 1), columns.keys.size))
+    require_array(
+        arrays["weights"], np.float32, (len(columns.keys if topics is None else topics), width)
+    )
     return BlockWeights(columns, arrays["weights"], topics)
 
 
@@ -81,7 +84,7 @@ def _assemble(description: dict[str, Any], arrays: dict[str, ndarray]) -> Parame
     told = description["head"]
     groups = tuple(map(tuple, told["groups"]))
     head = Head(tuple(told["labels"]), groups, told["voting"], told["sharpness"])
-    checked(arrays["bias"], np.float32, (head.width,))
+    require_array(arrays["bias"], np.float32, (head.width,))
     language = Language.from_arrays(folder("language/"))
     scorers = tuple(
         TermScorer(
@@ -97,7 +100,7 @@ def _assemble(description: dict[str, Any], arrays: dict[str, ndarray]) -> Parame
         raise ValueError("it has no scorer")
     encoder = None
     if parts := folder("encoder/"):
-        checked(parts["weights"], np.float32, (ENCODER_OUTPUTS, head.width))
+        require_array(parts["weights"], np.float32, (ENCODER_OUTPUTS, head.width))
         network = Encoder(parts["graph"].tobytes(), parts["tokenizer"].tobytes().decode())
         encoder = EncoderScorer(network, parts["weights"])
     return Parameters(

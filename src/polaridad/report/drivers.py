@@ -14,8 +14,8 @@ from polaridad.models.model import load
 from polaridad.recipes import Steps
 from polaridad.report.examples import excerpt
 from polaridad.report.rows import AssessedRows, Side
+from polaridad.runtime.texts import RawTexts
 from polaridad.text import records
-from polaridad.text.characters import RawTexts
 from polaridad.text.language import Language
 from polaridad.text.normalizer import get_normalizer
 

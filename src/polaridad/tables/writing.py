@@ -17,8 +17,8 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
+from polaridad.runtime.atomic import replacing
 from polaridad.tables.arrays import as_text, contents
 from polaridad.tables.batch import Batch
 from polaridad.tables.excel import write_workbook

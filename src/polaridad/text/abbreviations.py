@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray
 
-from polaridad.text.compiled import int64, kernel
+from polaridad.runtime.compilation import int64, kernel
 from polaridad.text.records import TOKEN
 from polaridad.text.tokens import copy_tokens
 

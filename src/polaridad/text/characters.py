@@ -1,15 +1,15 @@
 """Clean-up of characters: case, styled letters, decomposed accents, entities, invisible marks."""
 
 import unicodedata
-from collections.abc import Sequence
 from html.entities import name2codepoint
 from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
-from polaridad.text.compiled import helper, int64, kernel
-from polaridad.text.hashing import EMPTY_KEY, build_index, extend, find, string_keys
+from polaridad.runtime.compilation import helper, int64, kernel
+from polaridad.runtime.hashing import EMPTY_KEY, build_index, extend, find, string_keys
+from polaridad.runtime.texts import RawTexts, code_points, decode
 
 # Kinds of character. Those up to DIGIT make words; those from JOINER on get special care.
 LOWER, UPPER, DIGIT, SPACE, SYMBOL, EMOJI, END, JOINER, MARK, INVISIBLE, AMPERSAND = range(11)
@@ -33,22 +33,6 @@ for _letter in "aeiounc":
         _COMPOSED[ord(_letter), ord(_mark) - 0x300] = ord(_whole) if len(_whole) == 1 else 0
 
 
-class RawTexts(NamedTuple):
-    """Texts as one array of code points, and the length of each."""
-
-    characters: ndarray
-    lengths: ndarray
-
-    @staticmethod
-    def of(texts: Sequence[str]) -> "RawTexts":
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-        return RawTexts(code_points("".join(texts)), lengths)
-
-    def strings(self) -> list[str]:
-        whole, ends = _decode(self.characters), self.lengths.cumsum().tolist()
-        return [whole[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
-
 class Cleaned(NamedTuple):
     """Cleaned texts, each ended by a zero of kind END, and, if traced, their origins."""
 
@@ -58,17 +42,9 @@ class Cleaned(NamedTuple):
     blank: ndarray  # once split into tokens: which texts have none
 
 
-def code_points(text: str) -> ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-
-
-def _decode(letters: ndarray) -> str:
-    return letters.tobytes().decode("utf-32-le", "surrogatepass")
-
-
 def as_strings(letters: ndarray) -> list[str]:
     """The zero-ended strings in an array of letters."""
-    return _decode(letters).split("\0")[:-1]
+    return decode(letters).split("\0")[:-1]
 
 
 def without_accents(table: ndarray) -> ndarray:

@@ -2,8 +2,9 @@
 
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import helper, kernel
+from polaridad.runtime.compilation import helper, kernel
 from polaridad.text.records import (
+    ABSORBED,
     AFFIRMED,
     ASKED,
     CLOSING,
@@ -24,7 +25,6 @@ from polaridad.text.records import (
     QUESTION,
     REMOTE,
     SENTENCE,
-    SPENT,
     STATED,
     STRESSED,
     YES,
@@ -58,7 +58,7 @@ def _answer_role(tokens: ndarray, at: int) -> int:
 def _settle_question(question: ndarray, answer: int) -> None:
     """A question counts as stated if the answer is yes, and as negated if it is no."""
     if answer != PLAIN:
-        question[-1]["negation"] = SPENT
+        question[-1]["negation"] = ABSORBED
     for token in question[:-1]:
         token["zone"] = ASKED if answer == PLAIN else STRESSED
         content = token["tag"] <= LAST_CONTENT_TAG or token["score"] != 0
@@ -82,7 +82,7 @@ def _set_courtesy_aside(text: ndarray) -> None:
             if text[stop]["tag"] != PREPOSITION:  # `gracias por` is meant
                 stop += text[stop]["kind"] == PUNCTUATION and text[stop]["role"] != QUESTION
                 for formula in text[at:stop]:
-                    formula["negation"], formula["score"] = SPENT, 0
+                    formula["negation"], formula["score"] = ABSORBED, 0
 
 
 @kernel

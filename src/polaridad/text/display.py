@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from polaridad.errors import PolaridadError
 from polaridad.recipes import RecipeLike, Steps, get_recipe
-from polaridad.text.batches import map_batches
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.batches import map_batches
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.language import spanish
 from polaridad.text.normalizer import get_normalizer
 from polaridad.text.records import TAGS

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy import ndarray
 
+from polaridad.runtime.compilation import helper, int64, kernel
+from polaridad.runtime.hashing import EMPTY_KEY, PREFIX, extend, find, key_of
 from polaridad.text.characters import DIGIT, LOWER, UPPER, Cleaned, unaccented
-from polaridad.text.compiled import helper, int64, kernel
-from polaridad.text.hashing import EMPTY_KEY, PREFIX, extend, find, key_of
 from polaridad.text.records import HASHTAG, OPENS_HASHTAG, TOKEN, WORD
 from polaridad.text.tokens import copy_tokens, set_token
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy import ndarray
 
+from polaridad.runtime.arrays import require_array, text_array
 from polaridad.text.characters import AMPERSAND, END, KIND_SHIFT, LETTER_MASK, TABLE_SIZE
 from polaridad.text.records import TAGS
 from polaridad.text.tagging import TAG_COUNT, WEIGHT_ROWS
@@ -18,20 +19,6 @@ from polaridad.text.tagging import TAG_COUNT, WEIGHT_ROWS
 DATA = Path(__file__).parent.parent / "data"
 DICTIONARY_FILE = DATA / "dictionary.npz"
 _RULE_PREFIX = "rules."
-
-
-def checked(array: ndarray, dtype: type, shape: tuple[int, ...], below: int | None = None) -> None:
-    """Refuse an array that compiled code could not index, or index with, safely."""
-    if array.dtype != dtype or array.shape != shape or not array.flags.c_contiguous:
-        raise ValueError(f"an array is {array.dtype}{array.shape}, not {dtype.__name__}{shape}")
-    if below is not None and array.size and not 0 <= array.min() <= array.max() < below:
-        raise ValueError("an array holds a number out of range")
-    if array.dtype.kind == "f" and not np.abs(array).max(initial=0) < 1e20:
-        raise ValueError("an array holds a number that is not finite")
-
-
-def text_array(text: str) -> ndarray:
-    return np.frombuffer(text.encode(), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +35,17 @@ class Language:
     rules: Mapping[str, str]
 
     def __post_init__(self) -> None:
-        checked(self.words, np.uint8, (self.words.size,))
+        require_array(self.words, np.uint8, (self.words.size,))
         count = int(np.count_nonzero(self.words == ord("\n")))
-        checked(self.lemmas, np.int32, (count, 4), below=count)
-        checked(self.tags, np.uint8, (count,), below=len(TAGS))
-        checked(self.profiles, np.uint16, (count,))
-        checked(self.costs, np.uint8, (count,))
-        checked(self.tagger, np.int16, (WEIGHT_ROWS, TAG_COUNT))
-        checked(self.characters, np.uint32, (TABLE_SIZE,), below=AMPERSAND + 1 << KIND_SHIFT)
+        require_array(self.lemmas, np.int32, (count, 4), below=count)
+        require_array(self.tags, np.uint8, (count,), below=len(TAGS))
+        require_array(self.profiles, np.uint16, (count,))
+        require_array(self.costs, np.uint8, (count,))
+        require_array(self.tagger, np.int16, (WEIGHT_ROWS, TAG_COUNT))
+        require_array(self.characters, np.uint32, (TABLE_SIZE,), below=AMPERSAND + 1 << KIND_SHIFT)
         # Kernels stop at the zero that ends a text, so no character may turn into one.
         letters = self.characters & LETTER_MASK
-        checked(letters - 1, np.uint32, (TABLE_SIZE,), below=0x10FFFF)
+        require_array(letters - 1, np.uint32, (TABLE_SIZE,), below=0x10FFFF)
         ends_early = (self.characters >> KIND_SHIFT == END).any() or not self.words.all()
         if ends_early or not 0 < count < 2**22 or self.words[-1] != ord("\n"):
             raise ValueError("the language tables are inconsistent")

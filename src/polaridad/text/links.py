@@ -2,8 +2,9 @@
 
 from numpy import ndarray
 
-from polaridad.text.characters import DIGIT, END, SPACE, SYMBOL, UPPER, code_points
-from polaridad.text.compiled import helper
+from polaridad.runtime.compilation import helper
+from polaridad.runtime.texts import code_points
+from polaridad.text.characters import DIGIT, END, SPACE, SYMBOL, UPPER
 
 _LONGEST_HOST = 64
 _SCHEME, _WEB, _RETWEET = code_points("://"), code_points("www."), code_points("rt ")

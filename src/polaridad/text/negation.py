@@ -2,8 +2,9 @@
 
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import helper, kernel
+from polaridad.runtime.compilation import helper, kernel
 from polaridad.text.records import (
+    ABSORBED,
     ADVERB,
     AUXILIARY,
     CLAUSE,
@@ -18,7 +19,6 @@ from polaridad.text.records import (
     NUMBER,
     OPENS_HASHTAG,
     PRONOUN,
-    SPENT,
     YES,
 )
 
@@ -58,10 +58,10 @@ def _negate_clause(tokens: ndarray, cue: int) -> int:
             reach = -1 if token["score"] else at + _REACH
             for passed in tokens[cue:at]:
                 if passed["role"] == NEGATION:
-                    passed["negation"] = SPENT
+                    passed["negation"] = ABSORBED
         at += 1
     if seeking and auxiliary >= 0:  # `no lo es`
-        tokens[auxiliary]["negation"], tokens[cue]["negation"] = GOVERNED, SPENT
+        tokens[auxiliary]["negation"], tokens[cue]["negation"] = GOVERNED, ABSORBED
     return at
 
 

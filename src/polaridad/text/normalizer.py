@@ -7,9 +7,10 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.recipes import Steps
-from polaridad.text import terms
+from polaridad.runtime.texts import RawTexts
+from polaridad.text import output
 from polaridad.text.abbreviations import expand_abbreviations
-from polaridad.text.characters import Cleaned, RawTexts, as_strings
+from polaridad.text.characters import Cleaned, as_strings
 from polaridad.text.discourse import mark_discourse
 from polaridad.text.hashtags import split_hashtags
 from polaridad.text.language import Language
@@ -28,7 +29,7 @@ class Normalized(NamedTuple):
 
     tokens: ndarray
     text: Cleaned
-    spellings: terms.Spellings
+    spellings: output.Spellings
 
     @property
     def blank(self) -> ndarray:
@@ -36,7 +37,7 @@ class Normalized(NamedTuple):
         return self.text.blank
 
     def written(self) -> tuple[ndarray, ndarray]:
-        return terms.write_out(self.tokens, self.text.letters, self.spellings)
+        return output.write_out(self.tokens, self.text.letters, self.spellings)
 
     def strings(self) -> list[str]:
         return as_strings(self.written()[0])
@@ -104,9 +105,9 @@ class Normalizer:
         text = words.clean(texts, traced)
         tokens = self.read_sentences(text)
         if steps.content_filter or steps.drop_punctuation:
-            tokens = terms.filter_tokens(tokens, steps.content_filter, steps.drop_punctuation)
+            tokens = output.filter_tokens(tokens, steps.content_filter, steps.drop_punctuation)
         if steps.phonetics or not steps.ignore_accents:
-            terms.respell_unknown(tokens, text.letters, steps.phonetics, *words.phonetics)
+            output.respell_unknown(tokens, text.letters, steps.phonetics, *words.phonetics)
         return Normalized(tokens, text, words.spellings)
 
 

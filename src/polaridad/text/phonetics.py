@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
+from polaridad.runtime.compilation import helper, int64, kernel
+from polaridad.runtime.hashing import find, key_of
 from polaridad.text.characters import unaccented
-from polaridad.text.compiled import helper, int64, kernel
-from polaridad.text.hashing import find, key_of
 from polaridad.text.records import LONGEST_WORD
 from polaridad.text.spelling import is_unknown_word
 

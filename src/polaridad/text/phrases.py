@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import helper, kernel
-from polaridad.text.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
+from polaridad.runtime.compilation import helper, kernel
+from polaridad.runtime.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
 from polaridad.text.records import END_OF_TEXT, HOLDS_CUE, IN_PHRASE, NEGATION, PLAIN
 
 _OPENINGS = 2**17

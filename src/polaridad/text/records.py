@@ -19,8 +19,8 @@ ROLES = (
 PLAIN, COURTESY, YES, CLITIC, AUXILIARY, INTENSIFIER, NEGATION = range(7)
 CLAUSE, PAUSE, CONCESSION, CONTRAST, SENTENCE, QUESTION = range(7, len(ROLES))
 
-# How negation bears on a token. A SPENT one, such as a cue, lives on only in another's mark.
-AFFIRMED, GOVERNED, NEAR_GOVERNED, IN_NEGATED_CLAUSE, SPENT = range(5)
+# How negation bears on a token. A ABSORBED one, such as a cue, lives on only in another's mark.
+AFFIRMED, GOVERNED, NEAR_GOVERNED, IN_NEGATED_CLAUSE, ABSORBED = range(5)
 STATED, CONCEDED, STRESSED, ASKED, REMOTE = range(5)
 
 # A token's flags.

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy import ndarray, uint64
 
+from polaridad.runtime.compilation import helper, int64, kernel
+from polaridad.runtime.hashing import EMPTY_KEY, extend, find, key_of
 from polaridad.text.characters import unaccented
-from polaridad.text.compiled import helper, int64, kernel
-from polaridad.text.hashing import EMPTY_KEY, extend, find, key_of
 from polaridad.text.records import EMPHATIC, HASHTAG, LONGEST_WORD
 
 # The letters that Spanish doubles, and how much rarer (in the dictionary's costs) a word may be

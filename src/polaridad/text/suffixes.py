@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from polaridad.text.characters import code_points, unaccented
-from polaridad.text.compiled import int64, kernel
-from polaridad.text.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
+from polaridad.runtime.compilation import int64, kernel
+from polaridad.runtime.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
+from polaridad.runtime.texts import code_points
+from polaridad.text.characters import unaccented
 from polaridad.text.records import (
     DERIVED,
     EMPHATIC,

@@ -3,9 +3,17 @@
 import numpy as np
 from numpy import ndarray, uint64
 
+from polaridad.runtime.compilation import helper, int64, kernel, prefetch
+from polaridad.runtime.hashing import (
+    EMPTY_KEY,
+    LOOK_AHEAD,
+    PREFIX,
+    extend,
+    find,
+    key_of,
+    prefetch_key,
+)
 from polaridad.text.characters import DIGIT, EMOJI, END, JOINER, SPACE, SYMBOL, UPPER, Cleaned
-from polaridad.text.compiled import helper, int64, kernel, prefetch
-from polaridad.text.hashing import EMPTY_KEY, LOOK_AHEAD, PREFIX, expect, extend, find, key_of
 from polaridad.text.links import address_end, name_end, retweet_end
 from polaridad.text.records import (
     CAPITAL,
@@ -188,7 +196,7 @@ def _split(
 def look_up_words(tokens: ndarray, index: ndarray, entries: ndarray) -> None:
     """Find in the vocabulary each token that is spelt as it is there."""
     for at in range(tokens.size):
-        expect(index, tokens[uint64(min(at + LOOK_AHEAD, tokens.size - 1))]["key"])
+        prefetch_key(index, tokens[uint64(min(at + LOOK_AHEAD, tokens.size - 1))]["key"])
         token = tokens[at]
         word = token["word"] = find(index, token["key"]) | -int64(token["kind"] == END_OF_TEXT)
         prefetch(entries, word)

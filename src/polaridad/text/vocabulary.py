@@ -6,20 +6,13 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.recipes import Steps
+from polaridad.runtime.hashing import build_index, build_prefix_index, find_all, string_keys
+from polaridad.runtime.texts import RawTexts, code_points
 from polaridad.text import records
-from polaridad.text.characters import (
-    EMOJI,
-    KIND_SHIFT,
-    Cleaner,
-    RawTexts,
-    code_points,
-    remove_accents,
-    without_accents,
-)
-from polaridad.text.hashing import build_index, build_prefix_index, find_all, string_keys
+from polaridad.text.characters import EMOJI, KIND_SHIFT, Cleaner, remove_accents, without_accents
 from polaridad.text.language import Language
+from polaridad.text.output import Spellings
 from polaridad.text.phonetics import compile_phonetics, respell_all
-from polaridad.text.terms import Spellings
 
 POLARITY_TAGS = {"P": "_positivo", "N": "_negativo", "NEU": "_neutro", "NONE": "_ninguno"}
 NAME_MASK = "_nombre"

@@ -6,8 +6,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from polaridad.atomic import replacing
 from polaridad.evaluation.paper.experiments import TERMS
+from polaridad.runtime.atomic import replacing
 
 # Okabe and Ito's colours, which readers with any colour vision can tell apart.
 _BLUE, _ORANGE, _GREEN = "#0072b2", "#d55e00", "#009e73"

@@ -10,20 +10,21 @@ import numpy as np
 from numpy import ndarray
 
 import polaridad
-from polaridad.atomic import replacing
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import Advance, Outcomes, at_levels, shared_levels
 from polaridad.evaluation.paper import experiments
 from polaridad.evaluation.paper.experiments import FOLDS, Plan
-from polaridad.evaluation.trials import Trial, Workers
+from polaridad.evaluation.trials import Trial, TrialPool
 from polaridad.recipes import Recipe
+from polaridad.runtime.atomic import replacing
 from polaridad.tables import Labelled
 
 TEST_FILE = -1
 """In place of a fold: train on every row, and label the test file."""
 
 _FEWEST_ROWS = 5 * FOLDS
-_PIPELINE = ("text/*.py", "features/*.py", "models/*.py", "data/rules/*", "data/dictionary.npz")
+_CODE = ("runtime", "text", "features", "models", "learning")
+_PIPELINE = (*(f"{part}/*.py" for part in _CODE), "data/rules/*", "data/dictionary.npz")
 
 
 class Run(NamedTuple):
@@ -112,7 +113,7 @@ class Study:
 
     def complete(self, runs: list[Run], threads: int | None, advance: Advance) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        with Workers(self.rows, len(runs), threads) as workers:
+        with TrialPool(self.rows, len(runs), threads) as workers:
             for place, answers in enumerate(workers.run([*map(self._trial, runs)])):
                 with replacing(self._path(runs[place])) as scratch:
                     scratch.write_text("\n".join(answers.labels) + "\n", encoding="utf-8")

@@ -10,10 +10,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from polaridad.labels import label_names
+from polaridad.learning.training import train
 from polaridad.models.results import Results
-from polaridad.models.training import train
 from polaridad.recipes import RecipeLike, get_recipe
-from polaridad.text.batches import Texts
+from polaridad.runtime.batches import Texts
 
 
 class PolarityClassifier(ClassifierMixin, BaseEstimator):

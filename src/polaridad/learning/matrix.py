@@ -10,7 +10,7 @@ from polaridad.features.columns import Columns
 from polaridad.features.topics import fit_lda, fit_lsi, lda_shares
 from polaridad.models.scorers import BlockWeights, TermScorer
 from polaridad.recipes import Block, Recipe
-from polaridad.text.batches import Texts, map_batches
+from polaridad.runtime.batches import Texts, map_batches
 from polaridad.text.language import Language
 from polaridad.text.normalizer import Normalized, get_normalizer
 
@@ -36,7 +36,7 @@ class _FittedBlock:
         return BlockWeights(self.columns, np.ascontiguousarray(weights, np.float32), self.lda)
 
 
-class Design:
+class FeatureMatrix:
     """Fits vocabularies, IDF and topics to the texts; `matrix` joins the blocks' columns."""
 
     def __init__(

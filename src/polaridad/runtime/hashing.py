@@ -6,7 +6,7 @@ Saved models hold keys, so changing how they are computed changes the file forma
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.compiled import helper, int64, kernel, prefetch
+from polaridad.runtime.compilation import helper, int64, kernel, prefetch
 
 EMPTY_KEY = uint64(0xCBF29CE484222325)
 _SPREAD = uint64(0x9E3779B97F4A7C15)
@@ -50,7 +50,7 @@ def _home(index: ndarray, key: uint64) -> uint64:
 
 
 @helper
-def expect(index: ndarray, key: uint64) -> None:
+def prefetch_key(index: ndarray, key: uint64) -> None:
     """Say that `find` will soon be asked for this key."""
     prefetch(index, _home(index, key))
 
@@ -70,7 +70,7 @@ def find(index: ndarray, key: uint64) -> int:
 @kernel
 def _insert(index: ndarray, keys: ndarray, values: ndarray) -> None:
     for at in range(keys.size):
-        expect(index, keys[min(at + LOOK_AHEAD, keys.size - 1)])
+        prefetch_key(index, keys[min(at + LOOK_AHEAD, keys.size - 1)])
         key, place = keys[at], _home(index, keys[at])
         while index[place] and (index[place] ^ key) >> _KEY_SHIFT:
             index[place] |= _PASSED
@@ -82,7 +82,7 @@ def _insert(index: ndarray, keys: ndarray, values: ndarray) -> None:
 @kernel
 def _find_all(index: ndarray, keys: ndarray, base: int, values: ndarray) -> None:
     for at in range(keys.size):
-        expect(index, keys[uint64(min(at + LOOK_AHEAD, keys.size - 1))])
+        prefetch_key(index, keys[uint64(min(at + LOOK_AHEAD, keys.size - 1))])
         values[at] = find(index, keys[at]) + base
 
 

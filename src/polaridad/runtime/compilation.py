@@ -6,6 +6,7 @@ callers hand them their output arrays.
 
 import contextlib
 import logging
+import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -18,12 +19,14 @@ from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_COMPILED = re.compile(rb"\n@(?:kernel|helper)")
 
 
 def _fingerprint() -> str:
-    package = Path(__file__).parent.parent
-    sources = sorted([*package.glob("text/*.py"), *package.glob("features/*.py")])
-    checksum = zlib.crc32(b"".join(source.read_bytes() for source in sources))
+    """A checksum of every folder with compiled code, whose constants may stand beside it."""
+    sources = {path: path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))}
+    folders = {path.parent for path, code in sources.items() if _COMPILED.search(code)}
+    checksum = zlib.crc32(b"".join(sources[path] for path in sources if path.parent in folders))
     return f"{checksum:08x}{'_checked' if vars(numba.config)['BOUNDSCHECK'] else ''}"
 
 
@@ -31,10 +34,20 @@ _FINGERPRINT = _fingerprint()
 
 
 class _QuickCache(FunctionCache):
+    """A cache that cannot be read or written is only a miss."""
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba's own first readies its whole compiler, which doubles the time to start up.
-        with self._guard_against_spurious_io_errors():
+        try:
             return self._load_overload(sig, target_context)
+        except Exception:  # a damaged pickle can raise anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(Exception):  # saving first reads the index, damaged or not
+            super().save_overload(sig, data)
 
 
 # Kernels widen numbers with this; to a type checker the result is just an int.

@@ -6,7 +6,7 @@ from sklearn.multiclass import OneVsOneClassifier
 from sklearn.svm import LinearSVC
 
 from polaridad.evaluation.metrics import calibration_error
-from polaridad.models.svm import fit_svm
+from polaridad.learning.svm import fit_svm
 from polaridad.recipes import PAPER
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from polaridad.text.characters import code_points
-from polaridad.text.hashing import PREFIX, build_index, build_prefix_index, find_all, string_keys
+from polaridad.runtime.hashing import PREFIX, build_index, build_prefix_index, find_all, string_keys
+from polaridad.runtime.texts import code_points
 
 
 def keys_of(*words):

@@ -1,7 +1,6 @@
 """Texts as callers hold them, cut into batches of code points and worked on by threads."""
 
 import numbers
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -10,7 +9,8 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
-from polaridad.text.characters import RawTexts, code_points
+from polaridad.runtime.processes import available_cores
+from polaridad.runtime.texts import RawTexts, code_points
 
 Texts = Any
 """Any iterable of texts: a list, a generator, a pandas or Polars series, an Arrow array."""
@@ -111,9 +111,8 @@ def map_batches(
 
     def run(start: int) -> tuple[list[_Result], ndarray]:
         batch, missing = convert(rows[start : start + batch_size])
-        return [
-            work(piece) for piece in _pieces(batch)
-        ], missing + start if missing.size else missing
+        done = [work(piece) for piece in _pieces(batch)]
+        return done, missing + start if missing.size else missing
 
     if threads is not None and threads < 1:
         raise PolaridadError(f"threads must be at least 1, not {threads}")
@@ -130,7 +129,3 @@ def map_batches(
             pool.shutdown(cancel_futures=True)
     results = [result for pieces, _ in done for result in pieces]
     return results, np.concatenate([missing for _, missing in done])
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -11,12 +11,12 @@ from sklearn.svm import LinearSVC
 import polaridad
 from polaridad import PolaridadError
 from polaridad.labels import coarsen
-from polaridad.models.design import Design
+from polaridad.learning.logistic import fit_logistic
+from polaridad.learning.matrix import FeatureMatrix
 from polaridad.models.heads import Head
-from polaridad.models.logistic import fit_logistic
 from polaridad.models.storage import write_model
 from polaridad.recipes import FAST, PAPER, Block
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.texts import RawTexts
 from polaridad.text.language import spanish
 
 SMALL_LSI = Block("lsi", qgrams=4, topics=30)
@@ -50,7 +50,7 @@ def test_scores_are_those_of_a_plain_scikit_learn_pipeline(written):
 )
 @pytest.mark.parametrize("width", [2, 15])
 def test_folded_weights_give_the_training_matrix_times_the_coefficients(blocks, width, written):
-    design = Design(written[0], FAST.replace(blocks=blocks), spanish())
+    design = FeatureMatrix(written[0], FAST.replace(blocks=blocks), spanish())
     coefficients = np.random.default_rng(0).normal(size=(design.matrix.shape[1], width))
     outputs = np.zeros((len(written[0]), width), np.float32)
     design.scorer(coefficients).add_outputs(RawTexts.of(written[0]), outputs)

@@ -9,14 +9,14 @@ from scipy import sparse
 
 from polaridad.errors import PolaridadError
 from polaridad.labels import LEVELS, label_names
-from polaridad.models.design import Design
+from polaridad.learning.logistic import fit_logistic
+from polaridad.learning.matrix import FeatureMatrix
+from polaridad.learning.transfer import carry_over, guess_polarities
 from polaridad.models.heads import Head
-from polaridad.models.logistic import fit_logistic
 from polaridad.models.model import Model, load
 from polaridad.models.parameters import Parameters
-from polaridad.models.transfer import carry_over, guess_polarities
 from polaridad.recipes import Recipe, RecipeLike, get_recipe
-from polaridad.text.batches import Texts, as_sequence
+from polaridad.runtime.batches import Texts, as_sequence
 from polaridad.text.language import spanish
 
 # How freely a user's model may reweigh its base model's outputs, against the recipe's c.
@@ -37,11 +37,11 @@ def _encode(labels: Iterable[Any]) -> tuple[tuple[str, ...], ndarray]:
 def _from_scratch(
     texts: Texts, names: tuple[str, ...], codes: ndarray, recipe: Recipe, threads: int | None
 ) -> Parameters:
-    design = Design(texts, recipe, spanish(), threads)
+    design = FeatureMatrix(texts, recipe, spanish(), threads)
     if not design.matrix.nnz:
         raise PolaridadError("the texts hold no words to learn from: check the text column")
     if recipe.classifier == "svm":
-        from polaridad.models.svm import fit_svm
+        from polaridad.learning.svm import fit_svm
 
         head, weights, bias = fit_svm(design.matrix, codes, names, recipe)
     else:
@@ -61,7 +61,7 @@ def _from_bundled(
     mix = (
         carry_over(base.head, polarities) if polarities else np.zeros((base.head.width, len(names)))
     )
-    design = Design(texts, recipe, base.language, threads)
+    design = FeatureMatrix(texts, recipe, base.language, threads)
     matrix = sparse.hstack([sparse.csr_matrix(known * _REWEIGHING_SCALE), design.matrix], "csr")
     weights, bias = fit_logistic(matrix, np.eye(len(names))[codes], head, recipe.c, known @ mix)
     mix = mix + weights[: len(mix)] * _REWEIGHING_SCALE

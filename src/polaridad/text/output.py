@@ -5,17 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.text.characters import code_points, remove_accents
-from polaridad.text.compiled import int64, kernel
-from polaridad.text.hashing import key_of, string_keys
+from polaridad.runtime.compilation import int64, kernel
+from polaridad.runtime.hashing import key_of, string_keys
+from polaridad.runtime.texts import code_points
+from polaridad.text.characters import remove_accents
 from polaridad.text.phonetics import write_sounds
 from polaridad.text.records import (
+    ABSORBED,
     END_OF_TEXT,
     GOVERNED,
     LAST_CONTENT_TAG,
     NUMBER,
     PUNCTUATION,
-    SPENT,
 )
 from polaridad.text.spelling import is_unknown_word
 from polaridad.text.tokens import copy_tokens
@@ -96,7 +97,7 @@ def _write(
             written[size], owners[size] = 0, at
             size += 1
             continue
-        if token["negation"] == SPENT:  # the mark stands for it
+        if token["negation"] == ABSORBED:  # the mark stands for it
             continue
         if token["negation"] == GOVERNED:
             for letter in _NEGATION_MARK:

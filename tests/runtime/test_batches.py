@@ -6,8 +6,8 @@ import pytest
 
 from polaridad import PolaridadError
 from polaridad.errors import MAX_TEXT_LENGTH
-from polaridad.text.batches import map_batches
-from polaridad.text.characters import RawTexts
+from polaridad.runtime.batches import map_batches
+from polaridad.runtime.texts import RawTexts
 
 TEXTS = ["año", None, "", "😀 bien", "NA"] * 3
 HOLDERS = {

@@ -1,0 +1,1 @@
+"""Making a model: the feature matrix, solvers, transfer, the scikit-learn estimator."""

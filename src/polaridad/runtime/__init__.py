@@ -1,0 +1,1 @@
+"""Plumbing that knows no Spanish: compilation, hashing, batches, processes, files."""
