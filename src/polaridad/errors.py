@@ -79,6 +79,21 @@ class AmbiguousQuotes(FileError):
     template = "the quote in line {line} may open a text of several lines or be a stray one"
 
 
+@dataclass(eq=False)
+class WrappedRows(FileError):
+    line: int
+    template = (
+        "whole rows, such as line {line}, are wrapped in quotes, as when Excel opens a CSV with "
+        "another delimiter and saves it; use the original file"
+    )
+
+
+@dataclass(eq=False)
+class ColumnTaken(FileError):
+    name: str
+    template = "the input already has a column {name!r}"
+
+
 class UnknownEncoding(FileError):
     template = "its encoding is unclear"
 

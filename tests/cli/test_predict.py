@@ -61,9 +61,9 @@ def test_files_from_a_shell_pattern():
 )
 def test_an_existing_column_is_never_overwritten(name, content):
     Path(name).write_text(content)
-    with pytest.raises(PolaridadError, match="--prefix"):
-        predict("-i", name)
-    (row,) = rows(predict("-i", name, "--prefix", "new_"))
+    (row,) = rows(result := predict("-i", name))
+    assert "ours are named 'new_polarity'" in result.stderr
+    assert "my_score" in rows(predict("-i", name, "--prefix", "my_"))[0]
     assert row["score"] == "9" and -1 <= row["new_score"] <= 1
 
 
@@ -79,6 +79,8 @@ def test_an_existing_column_is_never_overwritten(name, content):
         ("-i a.csv hola", "not both"),
         ("-i a.csv -o b.csv", "line 3.*--rejects"),
         ("a.csv", "put -i"),
+        ("hola -m a.csv -o a.csv", "also an input"),
+        ("-i a.csv --sheet a --sheet b", "one sheet"),
     ],
 )
 def test_mistakes_change_no_file(arguments, message):

@@ -1,6 +1,8 @@
 import pytest
 
-from polaridad.tables import Reader, ReadOptions, in_memory, streams
+import polaridad
+from polaridad.tables import Reader, ReadOptions, in_memory, streams, with_answers, write
+from polaridad.tables.results import result_columns
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +17,21 @@ def read():
         return rows, [text for batch in batches for text in batch.texts.to_pylist()]
 
     return read
+
+
+@pytest.fixture(scope="session")
+def convert():
+    """`convert(source, name, label=False, **options)`: the bytes of the source in that format."""
+
+    def answer(texts):
+        return result_columns(polaridad.load("fast").assess(texts, 3), decimals=4)
+
+    def convert(source, name, label=False, **options):
+        batches = with_answers(Reader(source), answer) if label else Reader(source)
+        write(batches, target := in_memory(name), **options)
+        return target.getvalue()
+
+    return convert
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from polaridad.errors import PolaridadError
-from polaridad.tables import LABEL, TEXT, find_column, guess_column
+from polaridad.tables.columns import LABEL, TEXT, find_column
 
 
 @pytest.mark.parametrize(
@@ -16,14 +16,6 @@ def test_usual_names(name):
 
 def test_a_gold_label_wins_over_our_own_result():
     assert find_column(["texto", "polarity", "Etiqueta"], LABEL) == "Etiqueta"
-
-
-@pytest.mark.parametrize("names", [["q1", "q2"], ["texto", "comentario"], ["texto", "texto (2)"]])
-def test_when_unclear_the_columns_are_listed(names):
-    assert guess_column(names, TEXT) is None
-    with pytest.raises(PolaridadError, match="unclear") as error:
-        find_column(names, TEXT)
-    assert all(repr(name) in str(error.value) for name in names)
 
 
 def test_a_count_of_comments_is_not_the_text(read):
@@ -46,6 +38,10 @@ def test_the_full_text_is_used_where_a_row_has_one(read):
         "comment_id,text_size,review_date,Descripción\nab1,8,2024-05-03,Muy caro",
         "review_title,review_body\nNo lo compres,Muy caro",
         "Nombre,Respuesta,etiqueta\nAna Gil Ruiz,Muy caro,muy negativo",
+        "Queja,Observaciones\nMuy caro,",
+        "Tweet,Contenido\nMuy caro,Foto",
+        "Queja,Contenido,review_stars\nMuy caro,Foto,1",
+        "Opinión,Por qué,Enlace\nNegativa,Muy caro,https://a.b/c",
         "text,full_text,description\nMuy c…,Muy caro,Madre y lectora",
     ],
 )
@@ -57,15 +53,20 @@ def test_the_text_among_names_that_resemble_it(read, content):
     "row",
     [
         {"Queja": "Muy caro", "Respuesta": "Gracias por escribir"},
-        {"Queja": "MUY CARO Y MUY MALO", "Observaciones": ""},
-        {"Tweet": "Muy caro", "Contenido": "Foto"},
-        {"Queja": "Muy caro", "Contenido": "Foto"},
         {"Mensaje": "Muy caro", "Comentario del agente": "Se le llama"},
-        {"Queja": "Caro", "review_stars": "1"},
+        {"q1": "bien", "q2": "mal"},
     ],
 )
-def test_a_name_that_may_mislead_stops_the_reading(read, row):
+def test_two_columns_that_are_as_likely_need_a_choice(read, row):
     files = {"a.csv": f"{','.join(row)}\n{','.join(row.values())}\n", "a.jsonl": json.dumps(row)}
     for name, content in files.items():
         with pytest.raises(PolaridadError, match=", ".join(map(repr, row))):
             read(name, content)
+
+
+def test_free_text_wins_over_a_usual_name_on_a_closed_question(read):
+    rows = [
+        f"{'Sí' if at % 2 else 'No'},Muy de acuerdo,El pedido {at} llegó roto" for at in range(20)
+    ]
+    content = "\n".join(["Comentarios,P1,P2", *rows])
+    assert read("a.csv", content)[1][0] == "El pedido 0 llegó roto"

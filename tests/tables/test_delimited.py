@@ -54,7 +54,8 @@ def test_stray_quotes_are_text(read, delimiter, text):
 
 
 def test_inner_quotes_that_were_not_doubled(read):
-    assert read("a.csv", 'id,texto\n1,"dijo "no", y se fue"\n')[1] == ['dijo "no", y se fue']
+    with pytest.raises(PolaridadError, match=r"line 2: the table has 2 columns"):
+        read("a.csv", 'id,texto\n1,"dijo "no", y se fue"\n')
 
 
 def test_two_stray_quotes_never_join_rows_in_silence(read):

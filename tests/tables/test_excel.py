@@ -1,13 +1,14 @@
 import io
+import re
+import zipfile
 from datetime import date, datetime
 
 import openpyxl
 import pytest
 import xlsxwriter
 
-import polaridad
 from polaridad.errors import PolaridadError
-from polaridad.tables import Batch, Reader, excel, in_memory, streams, with_results, write
+from polaridad.tables import Batch, ReadOptions, in_memory, new_workbook, preview, streams, write
 
 
 def workbook(**sheets):
@@ -25,7 +26,7 @@ def written(batches, target):
     return list(openpyxl.load_workbook(target).active.iter_rows())
 
 
-def test_each_cell_comes_back_with_its_own_type():
+def test_each_cell_comes_back_with_its_own_type(convert):
     rows = [
         ["id", "Comentario", "cuándo", "varios"],
         ["1234567890123456789", "Muy bien", datetime(2025, 4, 3, 10, 30), 7],
@@ -33,8 +34,8 @@ def test_each_cell_comes_back_with_its_own_type():
         ["8", 10, None, True],
     ]
     source = in_memory("a.xlsx", workbook(Notas=[["Léeme"]], Datos=[["Encuesta"], [], *rows]))
-    batches = [with_results(b, polaridad.load().assess(b.texts, 3)) for b in Reader(source)]
-    cells = [[cell.value for cell in row] for row in written(batches, in_memory("b.xlsx"))]
+    book = openpyxl.load_workbook(io.BytesIO(convert(source, "b.xlsx", label=True)))
+    cells = list(map(list, book["Datos"].values))[2:]
     assert [row[:4] for row in cells] == rows
     assert [row[4] for row in cells[:3]] == ["polarity", "P", None]
 
@@ -67,15 +68,9 @@ def test_two_likely_sheets_need_a_choice(read):
     assert read("a.xlsx", content, sheet="febrero")[1] == ["dos"]
 
 
-def test_an_empty_workbook_has_no_rows(read):
-    assert read("a.xlsx", workbook(Hoja=[])) == ([], [])
-
-
 def test_refusals_to_read(read, monkeypatch):
     with pytest.raises(PolaridadError, match="damaged"):
         read("a.xlsx", workbook(Hoja=[["texto"]])[:900])
-    with pytest.raises(PolaridadError, match="spans"):
-        read("a.xlsx", workbook(Hoja={0: ["texto"], 1_000_000: [None] * 9000 + ["lejos"]}))
     monkeypatch.setattr(streams, "FREE_EXPANSION", 1 << 20)
     with pytest.raises(PolaridadError, match="unpacks"):
         read("a.xlsx", workbook(Hoja=[["a" * 30_000]] * 500))
@@ -84,7 +79,7 @@ def test_refusals_to_read(read, monkeypatch):
 def test_refusals_to_write(monkeypatch):
     with pytest.raises(PolaridadError, match=r"row 2 .*32,767"):
         write([Batch.of({"texto": ["a", "a" * 32_768]})], in_memory("a.xlsx"))
-    monkeypatch.setattr(excel, "MAX_ROWS", 3)
+    monkeypatch.setattr(new_workbook, "MAX_ROWS", 3)
     with pytest.raises(PolaridadError, match="holds 2 rows"):
         write([Batch.of({"texto": list("abc")})], in_memory("a.xlsx"))
 
@@ -92,3 +87,78 @@ def test_refusals_to_write(monkeypatch):
 def test_a_title_with_a_usual_name_is_not_the_header(read):
     rows = [["Comentarios"], ["id", "Opinión del hotel", 2024], [1, "Muy caro", 5]]
     assert read("a.xlsx", workbook(Hoja=rows))[1] == ["Muy caro"]
+
+
+def test_far_off_cells_cost_nothing_and_keep_their_place(read, convert):
+    rows = {2: ["id", "texto"], 3: [1, "Fatal"], 900_000: [2, "Genial"]}
+    content = workbook(Hoja=rows | {1_000_000: [None] * 9000 + ["lejos"]})
+    assert read("a.xlsx", content)[1] == ["Fatal", "Genial"]
+    output = convert(in_memory("a.xlsx", content), "b.xlsx", label=True)
+    sheet = openpyxl.load_workbook(io.BytesIO(output)).active
+    cells = [sheet[name].value for name in ("C3", "C4", "C900001", "MHE1000001")]
+    assert cells == ["polarity", "N", "P", "lejos"]
+
+
+def rich_workbook():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet("Datos")
+        sheet.write("B1", "Encuesta")
+        data = [[8001, "Fatal todo", None], [123456, "Me encanta", None]]
+        names = [{"header": name} for name in ("CP", "Comentario", "Doble")]
+        sheet.add_table("B3:D5", {"data": data, "columns": names})
+        sheet.write("B4", 8001, book.add_format({"num_format": "00000"}))
+        sheet.write("B5", 1234, book.add_format({"num_format": "000\\-000"}))
+        sheet.write_formula("D4", "=B4*2", None, 16002)
+        sheet.write_blank("F4", None, book.add_format({"bold": True}))
+        sheet.write("K4", "nota")
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Datos!$B$4:$B$5"})
+        book.add_worksheet("Gráfico").insert_chart("A1", chart)
+    return file.getvalue()
+
+
+def test_a_workbook_comes_back_whole_and_its_table_takes_our_columns_in(convert):
+    content = rich_workbook()
+    output = convert(in_memory("a.xlsx", content), "b.xlsx", label=True)
+    before, after = (zipfile.ZipFile(io.BytesIO(data)) for data in (content, output))
+    changed = [part for part in before.namelist() if before.read(part) != after.read(part)]
+    assert changed == ["xl/worksheets/sheet1.xml", "xl/tables/table1.xml"]
+    assert re.findall(rb'r="(.)4"', after.read(changed[0])) == b"B C D E F G K".split()
+    sheet = openpyxl.load_workbook(io.BytesIO(output), data_only=True)["Datos"]
+    assert [cell.value for cell in sheet[4][1:5]] == [8001, "Fatal todo", 16002, "N"]
+    table = sheet.tables["Table1"]
+    assert table.ref == table.autoFilter.ref == "B3:G5"
+    assert table.column_names == [cell.value for cell in sheet[3][1:7]]
+
+
+def test_leading_zeros_are_kept_in_other_formats(read):
+    assert [row["CP"] for row in read("a.xlsx", rich_workbook())[0]] == ["08001", "001-234"]
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda xml: re.sub(rb' r="\w+"', b"", xml),
+        lambda xml: re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x="),
+    ],
+    ids=["no references", "a prefix"],
+)
+def test_sheets_as_other_programs_spell_them(convert, respell):
+    original = zipfile.ZipFile(io.BytesIO(workbook(Hoja=[["id", "texto"], [1, "Fatal"]])))
+    with zipfile.ZipFile(source := in_memory("a.xlsx"), "w") as copy:
+        for part in original.namelist():
+            xml = original.read(part)
+            copy.writestr(part, respell(xml) if "worksheets/" in part else xml)
+    sheet = openpyxl.load_workbook(io.BytesIO(convert(source, "b.xlsx", label=True))).active
+    assert [row[:3] for row in sheet.values] == [("id", "texto", "polarity"), (1, "Fatal", "N")]
+
+
+def test_a_preview_tells_what_was_chosen_and_the_caller_may_choose_otherwise():
+    rows = [["Encuesta", "Mayo"], ["id", "texto", "sede"], [1, "Fatal", "Sur"]]
+    source = in_memory("a.xlsx", workbook(Notas=[["Léeme"]], Datos=rows))
+    layout, table = preview(source)
+    assert (layout.sheet, layout.sheets) == ("Datos", ["Notas", "Datos"])
+    assert (layout.header_rows, layout.text_columns, len(table)) == ([2], ["texto"], 1)
+    assert layout.first_rows[1] == ["Encuesta", "Mayo", ""]
+    layout, table = preview(source, ReadOptions(header_row=1))
+    assert (table.column_names, len(table)) == (["Encuesta", "Mayo", "column_3"], 2)

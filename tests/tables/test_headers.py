@@ -20,12 +20,13 @@ def test_blank_and_repeated_names_lose_no_column(read):
 
 
 def test_a_lone_column_whose_first_cell_may_be_either(read):
-    content = "¿Qué opina?\nMuy bien\n"
+    content = "Valoración\nMuy bien\n"
     with pytest.raises(PolaridadError, match="header or a text"):
         read("a.csv", content)
     assert read("a.csv", content, header=True)[1] == ["Muy bien"]
-    assert read("a.csv", content, text_column="¿qué opina?")[1] == ["Muy bien"]
-    assert read("a.csv", content, header=False)[1] == ["¿Qué opina?", "Muy bien"]
+    assert read("a.csv", content, text_column="valoracion")[1] == ["Muy bien"]
+    assert read("a.csv", content, header=False)[1] == ["Valoración", "Muy bien"]
+    assert read("a.csv", "¿Qué opina?\nMuy bien\n")[1] == ["Muy bien"]
     assert read("a.csv", "Muy bien, gracias\nFatal\n")[1] == ["Muy bien, gracias", "Fatal"]
 
 
@@ -33,10 +34,8 @@ def test_a_lone_column_whose_first_cell_may_be_either(read):
 @pytest.mark.parametrize("header", ["id;¿Qué tal?;Sede", "N;¿Qué tal?;Sede", "id;¿Qué tal?;2024"])
 def test_a_header_without_a_usual_name(read, title, header):
     content = f"{title}{header}\n1;Muy caro y muy malo;7\n2;Me encanta este hotel;9\n"
-    with pytest.raises(
-        PolaridadError, match=", ".join(map(repr, header.split(";"))).replace("?", ".")
-    ):
-        read("a.csv", content)
+    rows, texts = read("a.csv", content)
+    assert (list(rows[0]), texts[0]) == (header.split(";"), "Muy caro y muy malo")
     assert len(read("a.csv", content, text_column="¿Qué tal?")[1]) == 2
 
 
@@ -55,3 +54,21 @@ def test_a_lone_column_with_a_longer_name(read):
     for name in ("Comentario sobre el hotel", "Motivo de la queja"):
         with pytest.raises(PolaridadError, match="header or a text"):
             read("a.csv", f"{name}\nMuy bien\n")
+
+
+@pytest.mark.parametrize(
+    "first", [",,Muy mal todo", "sin fecha,,Muy mal todo", "1/2/25,NS,Muy mal todo"]
+)
+def test_a_first_row_with_gaps_is_no_second_header(read, first):
+    content = f"fecha,nota,texto\n{first}\n2/2/25,5,Muy bien todo\n3/2/25,4,Bien\n"
+    assert read("a.csv", content)[1] == ["Muy mal todo", "Muy bien todo", "Bien"]
+
+
+def test_a_row_of_questions_under_the_names(read):
+    content = "Start,Secs,Q1\nInicio,Duración,¿Qué tal?\n2/2/25,5,Muy bien todo\n"
+    assert read("a.csv", content)[1] == ["Muy bien todo"]
+
+
+def test_a_first_row_of_words_like_the_rest_needs_a_choice(read):
+    with pytest.raises(PolaridadError, match="header or a text"):
+        read("a.csv", "ana,Muy mal todo esto\nluis,Me encanta este lugar\n")

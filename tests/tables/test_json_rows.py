@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 from polaridad.errors import PolaridadError
@@ -61,3 +62,11 @@ def test_a_text_inside_an_object(read):
     content = '{"id": 1, "comment": {"id": 7, "body": "hola"}, "via": {"nota": "adiós"}}\n'
     assert read("a.jsonl", content)[1] == ["hola"]
     assert read("a.jsonl", content, text_column="via.nota")[1] == ["adiós"]
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "records", "table"])
+@pytest.mark.parametrize("index", [[0, 1], [7, 3], ["a", "b"]])
+def test_every_layout_of_pandas(read, orient, index):
+    frame = pd.DataFrame({"id": [1, 2], "texto": ["Muy mal", "Bien"]}, index)
+    rows, texts = read("a.json", frame.to_json(orient=orient))
+    assert ([row["id"] for row in rows], texts) == ([1, 2], ["Muy mal", "Bien"])

@@ -1,11 +1,12 @@
 import io
 import json
+import os
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError, WrongKindOfFile
 from polaridad.tables import Reader, in_memory, preview
 
 
@@ -18,7 +19,6 @@ from polaridad.tables import Reader, in_memory, preview
         ("id;Comentario\n1;hola\n", ["hola"]),
         ("770000001\tmuy buen día\tP\n", ["muy buen día"]),
         ("<tweets><tweet><content>hola</content></tweet></tweets>", ["hola"]),
-        ("", []),
     ],
 )
 def test_without_an_extension_the_look_decides(read, content, texts):
@@ -62,4 +62,45 @@ def test_several_files_and_progress(tmp_path):
 
 
 def test_a_preview_needs_no_text_column():
-    assert preview(in_memory("a.csv", b"q1,q2\na,b\n")).column_names == ["q1", "q2"]
+    assert preview(in_memory("a.csv", b"q1,q2\na,b\n"))[0].text_columns == ["q1", "q2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "png"),
+        (b"%PDF-1.4\n", "pdf"),
+        (b"$FL2@(#) IBM SPSS STATISTICS\x02\0\0\0", "sav"),
+        (b"<!DOCTYPE html><table>", "html"),
+        (bytes(range(7, 9)) + bytes(99), ""),
+    ],
+)
+def test_another_kind_of_file_is_named(read, content, kind):
+    with pytest.raises(WrongKindOfFile) as caught:
+        read("a.csv", content)
+    assert caught.value.extension == kind
+
+
+def test_a_text_that_starts_like_a_bitmap(read):
+    assert read("a.txt", "BMW es genial\n")[1] == ["BMW es genial"]
+
+
+@pytest.mark.parametrize("categories", [False, True])
+def test_a_repeated_long_value_makes_small_batches(categories):
+    long = pa.DictionaryArray.from_arrays([0] * 2000, ["a" * 20_000])
+    table = pa.table({"text": ["hola"] * 2000, "long": long})
+    pq.write_table(table, source := in_memory("a.parquet"), store_schema=categories)
+    assert max(len(batch.texts) for batch in Reader(source)) == 256
+
+
+def test_a_pipe_that_says_it_can_seek_as_on_windows():
+    class Boastful(io.BufferedReader):
+        def seekable(self):
+            return True
+
+    pq.write_table(pa.table({"text": ["hola"]}), file := io.BytesIO())
+    out, into = os.pipe()
+    os.write(into, file.getvalue())
+    os.close(into)
+    with Boastful(io.FileIO(out)) as pipe:
+        assert [batch.texts.to_pylist() for batch in Reader(pipe)] == [["hola"]]

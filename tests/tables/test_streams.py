@@ -24,16 +24,13 @@ def test_a_bad_byte_is_named_by_its_line(read, name):
         read(name, "texto\nmás\n".encode() + b"caf\xe9\n")
 
 
-@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
-def test_older_encodings_are_asked_about(read, encoding):
-    with pytest.raises(PolaridadError, match="encoding"):
-        read("a.txt", "pésimo".encode(encoding))
-    assert read("a.txt", "pésimo".encode(encoding), encoding=encoding)[1] == ["pésimo"]
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850", "utf-16le", "utf-16be"])
+@pytest.mark.parametrize("text", ["pésimo", "Qué asco, mañana más"])
+def test_older_encodings(read, encoding, text):
+    assert read("a.txt", text.encode(encoding))[1] == [text]
 
 
-def test_encodings_that_cannot_be_used(read):
-    with pytest.raises(PolaridadError, match="encoding"):
-        read("a.txt", "hola".encode("utf-16le"))
+def test_an_encoding_that_does_not_exist(read):
     with pytest.raises(PolaridadError, match="no encoding"):
         read("a.txt", "hola", encoding="zip")
 

@@ -1,5 +1,6 @@
 """The `polaridad` command. Commands import heavy libraries only when they run."""
 
+import io
 import logging
 import os
 import signal
@@ -50,6 +51,10 @@ app.command()(reproduce)
 
 def main() -> None:
     """Run a command; what the user can mend is told in one line."""
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives redirected output a code page that lacks most of what users write.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     notices = logging.StreamHandler()
     notices.setFormatter(logging.Formatter("polaridad: %(message)s"))
     logging.getLogger("polaridad").addHandler(notices)

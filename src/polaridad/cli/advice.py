@@ -21,6 +21,8 @@ def worded(error: errors.PolaridadError, command: str | None = None) -> str:
             return f"{error}; check --label-column or --qrel"
         case errors.AmbiguousHeader():
             return f"{error}; say --header or --no-header"
+        case errors.ColumnTaken():
+            return f"{error}; name ours apart, as with --prefix new_"
         case errors.AmbiguousQuotes():
             return f"{error}; say --quotes or --no-quotes"
         case errors.UnknownEncoding() | errors.BrokenRow(cause="bytes"):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from polaridad.cli.notices import tell_layouts
 from polaridad.errors import PolaridadError
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def read_rows(inputs: list[Path] | None, reading: "ReadOptions") -> "Labelled":
     if not inputs and sys.stdin.isatty():
         raise PolaridadError("give a file of labelled texts with -i")
     rows = read_labelled(sources_of(inputs), reading)
+    tell_layouts(rows.layouts)
     if rows.notice:
         print(rows.notice, file=sys.stderr)
     return rows

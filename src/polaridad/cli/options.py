@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from polaridad.errors import PolaridadError
+
 Command = Callable[..., None]
 
 Inputs = Annotated[
@@ -16,7 +18,7 @@ Inputs = Annotated[
         "--input",
         "-i",
         metavar="FILE",
-        help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet, TASS XML or text, gzipped or not. "
+        help="CSV, TSV, Excel, ods, JSON, Parquet, TASS XML, a WhatsApp chat or text. "
         "Repeat for several files; - is standard input.",
     ),
 ]
@@ -42,7 +44,8 @@ def _option(kind: Any, name: str, metavar: str | None, help: str) -> Any:
     option = typer.Option(
         name, help=help, metavar=metavar, show_default=False, rich_help_panel=panel
     )
-    return Annotated[kind | None, option]
+    # Taken as lists, so that a repeated option is not dropped in silence.
+    return Annotated[(kind if kind is bool else list[kind]) | None, option]
 
 
 # By the field of `ReadOptions` that each one sets.
@@ -50,16 +53,19 @@ _READING = {
     "text_column": _option(str, "--text-column", "NAME", "The column with the texts."),
     "label_column": _option(str, "--label-column", "NAME", "The column with the labels."),
     "qrel": _option(Path, "--qrel", "FILE", "Take the labels from this file, by id."),
-    "format": _option(str, "--input-format", "NAME", "csv, tsv, xlsx, json, parquet, xml or txt."),
+    "format": _option(str, "--input-format", "NAME", "csv, tsv, json, xml, whatsapp or txt."),
     "encoding": _option(str, "--encoding", "NAME", "Such as cp1252 or mac-roman."),
     "delimiter": _option(str, "--delimiter", "SIGN", "What separates cells: , ; | or tab."),
     "sheet": _option(str, "--sheet", "NAME", "The sheet of a workbook."),
     "header": _option(bool, "--header/--no-header", None, "Whether a row names the columns."),
+    "header_row": _option(int, "--header-row", "N", "The row that names the columns."),
     "quotes": _option(bool, "--quotes/--no-quotes", None, 'Whether " encloses cells or is text.'),
 }
 
 
-def reads_files(without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+def reads_files(
+    without: tuple[str, ...] = (), several_texts: bool = False
+) -> Callable[[Command], Command]:
     """Give a command the options about files; it gets them together, as `reading`."""
     offered = {name: kind for name, kind in _READING.items() if name not in without}
 
@@ -68,8 +74,17 @@ def reads_files(without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
         def run(**given: Any) -> None:
             from polaridad.tables import ReadOptions
 
-            reading = ReadOptions(**{name: given.pop(name) for name in offered})
-            command(reading=reading, **given)
+            settled = {name: given.pop(name) for name in offered}
+            more = ()
+            if several_texts and (columns := settled["text_column"]):
+                settled["text_column"], more = columns[0], tuple(columns[1:])
+            for name, values in settled.items():
+                if isinstance(values, list) and len(set(values)) > 1:
+                    raise PolaridadError(
+                        f"give one {name.replace('_', ' ')} here, not {len(values)}"
+                    )
+                settled[name] = values[0] if isinstance(values, list) else values
+            command(reading=ReadOptions(**settled, more_text_columns=more), **given)
 
         # Typer finds a command's options in its signature and annotations.
         parameters = dict(inspect.signature(command).parameters)

@@ -9,6 +9,7 @@ import typer
 from polaridad.cli import options
 from polaridad.cli.advice import worded
 from polaridad.cli.labelled import sources_of
+from polaridad.cli.notices import tell_layouts
 from polaridad.cli.progress import progress
 from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
@@ -72,6 +73,7 @@ def report(
         )
     with replacing(output) as scratch:
         scratch.write_bytes(page)
+    tell_layouts(reader.layouts)
     for column, error in found.doubts.items():
         print(printable(f"The column {column!r} was not used: {worded(error)}."), file=sys.stderr)
     print(f"Wrote {printable(str(output))}. Texts: {found.codes.size:,}.", file=sys.stderr)

@@ -1,6 +1,5 @@
 """What the page can ask about a file. Nothing here touches the disk."""
 
-import io
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,7 +8,6 @@ from functools import cached_property
 from typing import IO, get_args
 
 import pyarrow as pa
-from python_calamine import CalamineWorkbook
 
 from polaridad import tables
 from polaridad.errors import AmbiguousSheet, PolaridadError
@@ -19,13 +17,13 @@ from polaridad.report.figures import compute_figures
 from polaridad.report.page import render_page
 from polaridad.report.rows import Choices, assess_rows, guess_labels
 from polaridad.report.wording import Wording
-from polaridad.tables.columns import text_candidates
 from polaridad.tables.dates import Order, guess_dates
+from polaridad.tables.results import FILE_DECIMALS, result_columns
 from polaridad.tables.streams import extension_of
 
 _PREVIEW_ROWS, _PREVIEW_LENGTH = 3, 140
-_WRITTEN_BACK = {"xlsx": "xlsx", "xlsm": "xlsx", "ndjson": "jsonl"} | {
-    name: name for name in ("tsv", "json", "jsonl", "parquet")
+_WRITTEN_BACK = {"xls": "xlsx", "ods": "xlsx", "ndjson": "jsonl"} | {
+    name: name for name in ("xlsx", "xlsm", "tsv", "json", "jsonl", "parquet")
 }
 
 
@@ -51,13 +49,13 @@ class Upload:
 
     def columns(self, model: Model, model_name: str) -> tuple[str, bytes]:
         """The first rows, and our guess at which column is which."""
-        sheet, sheets, table = self._first_rows()
+        layout, table = self._first_rows()
         names = table.column_names
         cells = [tables.as_text(column[:_PREVIEW_ROWS]).to_pylist() for column in table.columns]
-        texts = names if len(names) == 1 else text_candidates(table, None)
+        texts = layout.text_columns
         found = {
-            "sheet": sheet,
-            "sheets": sheets,
+            "sheet": layout.sheet,
+            "sheets": layout.sheets,
             "columns": names,
             "rows": [
                 [(c or "")[:_PREVIEW_LENGTH] for c in row] for row in zip(*cells, strict=True)
@@ -68,21 +66,12 @@ class Upload:
         }
         return "json", json.dumps(found).encode()
 
-    def _first_rows(self) -> tuple[str | None, list[str], pa.Table]:
+    def _first_rows(self) -> tuple[tables.Layout, pa.Table]:
         """Where the reader cannot choose a sheet, the page starts from the first."""
         try:
-            table = tables.preview(self.source, self.reading)
-        except AmbiguousSheet:
-            sheets = self._sheets()
-            table = tables.preview(self.source, replace(self.reading, sheet=sheets[0]))
-            return sheets[0], sheets, table
-        return self.reading.sheet, self._sheets(), table
-
-    def _sheets(self) -> list[str]:
-        is_workbook = self.data.startswith(b"PK\x03\x04")
-        return (
-            CalamineWorkbook.from_filelike(io.BytesIO(self.data)).sheet_names if is_workbook else []
-        )
+            return tables.preview(self.source, self.reading)
+        except AmbiguousSheet as error:
+            return tables.preview(self.source, replace(self.reading, sheet=error.choices[0]))
 
     def report(self, model: Model, model_name: str) -> tuple[str, bytes]:
         get = self.fields.get
@@ -96,15 +85,13 @@ class Upload:
 
     def labelled(self, model: Model, model_name: str) -> tuple[str, bytes]:
         extension = _WRITTEN_BACK.get(extension_of(self.source.name), "csv")
-        target, prefix = tables.in_memory(f"labelled.{extension}"), None
+        target = tables.in_memory(f"labelled.{extension}")
 
-        def label(batch: tables.Batch) -> tables.Batch:
-            nonlocal prefix
-            if prefix is None:
-                prefix = _free_prefix(set(batch.table.column_names))
-            return tables.with_results(batch, model.assess(batch.texts, self.levels), prefix)
+        def answer(texts: pa.Array) -> dict[str, pa.Array]:
+            return result_columns(model.assess(texts, self.levels), decimals=FILE_DECIMALS)
 
-        tables.write(map(label, tables.Reader(self.source, self.reading)), target)
+        batches = tables.with_answers(tables.Reader(self.source, self.reading), answer)
+        tables.write(batches, target, for_excel=True)
         return extension, target.getvalue()
 
 
@@ -116,11 +103,3 @@ def _comparable_labels(table: pa.Table, model: Model) -> str | None:
             shared_levels(cells - {""}, model.labels)
             return name
     return None
-
-
-def _free_prefix(taken: set[str]) -> str:
-    """The page has no field for a prefix, and a file may well have a `score` of its own."""
-    prefix = ""
-    while taken & {prefix + name for name in ("polarity", "confidence", "score")}:
-        prefix += "new_"
-    return prefix

@@ -5,6 +5,7 @@ a short run, so the common columns are built from buffers.
 """
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time
 from functools import cache
@@ -13,6 +14,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from polaridad.errors import PolaridadError
 
 
 def strings(values: Sequence[str | None]) -> pa.Array:
@@ -81,10 +84,28 @@ def spell(value: Any) -> str | None:
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, bool | list | dict):
-        return json.dumps(value, ensure_ascii=False, default=spell)
+        return valid_json(json.dumps(value, ensure_ascii=False, default=spell))
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return str(value) if value == value else None
+
+
+def valid_json(text: str) -> str:
+    """Python writes `NaN` and `Infinity`, which JSON lacks: they become null and a string."""
+    if "NaN" not in text and "Infinity" not in text:
+        return text
+    tokens = r'("(?:[^"\\]++|\\.)*+")|(-?Infinity)|NaN'
+    return re.sub(tokens, lambda token: token[1] or json.dumps(token[2]), text)
+
+
+def values_of(column: pa.Array | pa.ChunkedArray) -> list[Any]:
+    try:
+        return column.to_pylist()
+    except (OverflowError, ValueError):
+        raise PolaridadError(
+            f"a column of {column.type} has a time too far off or too fine for this format; "
+            "write Parquet"
+        ) from None
 
 
 def flat(column: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -104,14 +125,16 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     if pa.types.is_floating(column.type):
         cells = pc.if_else(pc.is_nan(column), literal(None), column.cast(pa.string()))
         if pc.any(pc.match_substring(cells, "e+")).as_py():  # Arrow's form from 1e10 on
-            spelt = map(spell, column.to_pylist())
+            spelt = map(spell, values_of(column))
             return strings([cell and cell.removesuffix(".0") for cell in spelt])
         return cells
     if pa.types.is_duration(column.type) or pa.types.is_nested(column.type):
-        return strings([spell(value) for value in column.to_pylist()])
+        return strings([spell(value) for value in values_of(column)])
     if pa.types.is_temporal(column.type):
-        return pc.replace_substring_regex(column.cast(pa.string()), r"\.0+($|[Z+-])", r"\1")
+        if pc.any(pc.starts_with(cells := column.cast(pa.string()), "<value out of range")).as_py():
+            values_of(column)  # refuses it, since Python's range is narrower still
+        return pc.replace_substring_regex(cells, r"\.0+($|[Z+-])", r"\1")
     try:
         return column.cast(pa.string())
     except pa.ArrowException:
-        return strings([spell(value) for value in column.to_pylist()])
+        return strings([spell(value) for value in values_of(column)])

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from polaridad.tables.arrays import column_of, strings
+from polaridad.tables.xlsx import Place
 
 ROWS = 8192
 """Rows in a batch, for the formats that are not read in blocks of bytes."""
@@ -18,7 +19,7 @@ class Style:
     """How a file was saved, so that a CSV made from it opens in the same program."""
 
     delimiter: str = ","
-    encoding: str = "utf-8"
+    encoding: str | None = None
     newline: str = "\n"
     decimal: str = "."
     preamble: str = ""
@@ -28,19 +29,26 @@ class Style:
 
 @dataclass(frozen=True)
 class Batch:
-    """Rows, with the text of each. Most callers need only `table` and `texts`."""
+    """Rows, with the text of each. Most callers need only `table` and `texts` (null if missing)."""
 
     load: Callable[[], pa.Table]
     """Gives the file's own columns, which JSON parses only when they are asked for."""
     texts: pa.Array = None
+    each_text: Mapping[str, pa.Array] = field(default_factory=dict)
+    """The texts by column, if there are several text columns."""
     results: Mapping[str, pa.Array] = field(default_factory=dict)
+    renamed: bool = False
+    """Whether the results had to be named apart from the file's columns."""
     style: Style = field(default_factory=Style)
     uniform: bool = False
     """Whether every batch of the stream is sure to have the same columns and types."""
     json_lines: pa.Array | None = None
     """The rows as their JSON file spelt them."""
-    cells: Sequence[Sequence[Any]] | None = None
-    """The rows as their sheet held them: there, each cell has a type of its own."""
+    fields: Callable[[], pa.Table] | None = None
+    picked: Callable[[str], pa.Array | None] = lambda name: None
+    """A format may offer other `fields` than its columns, and pick a field's texts itself."""
+    place: Place | None = None
+    """Where the rows lie in an xlsx workbook."""
 
     @classmethod
     def of(cls, columns: pa.Table | Mapping[str, Sequence[Any]], **details: Any) -> "Batch":
@@ -67,13 +75,13 @@ class Batch:
     def keep(self, wanted: pa.BooleanArray) -> "Batch":
         """The rows for which `wanted` is true."""
         table, lines = self.table.filter(wanted), self.json_lines
-        flags = wanted.to_pylist()
         return replace(
             self,
             load=lambda: table,
             texts=self.texts.filter(wanted),
+            each_text={name: texts.filter(wanted) for name, texts in self.each_text.items()},
             json_lines=lines and lines.filter(wanted),
-            cells=self.cells and [row for row, kept in zip(self.cells, flags, strict=True) if kept],
+            place=None,
         )
 
 

@@ -1,15 +1,16 @@
-"""Finding columns by their usual Spanish and English names."""
+"""Finding columns: the text by what it holds, the others by their usual names."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polaridad.errors import AmbiguousColumn, MissingColumn, NoLabels
-from polaridad.tables.arrays import any_match, as_text, literal, strings
+from polaridad.labels import parse_polarity
+from polaridad.tables.arrays import as_text, literal
 
 
 @dataclass(frozen=True)
@@ -20,32 +21,30 @@ class Role:
     patterns: tuple[str, ...]
 
 
-_TEXT = r"texto?s?|comentarios?|comments?|opinion(?:es|s)?|resenas?|reviews?|content|contenido"
-_MAYBE_TEXT = (
-    r"tweets?|tuits?|mensajes?|messages?|body|cuerpo|posts?|frases?|sentences?|feedback|caption"
+_CERTAIN = r"(?:full ?)?texto?s?"
+_CLEAR = r"comentarios?|comments?|opinion(?:es|s)?|resenas?|reviews?"
+_USUAL = (
+    rf"texto?s?|{_CLEAR}|content|contenido|tweets?|tuits?|mensajes?|messages?|body|cuerpo|posts?"
+    r"|frases?|sentences?|feedback|caption"
 )
-_QUALIFIER = r"de|del|la|el|clientes?|usuario|customer|user|libre|original|completo|adicionales|raw"
-_WORD = f"(?:{_TEXT}|{_MAYBE_TEXT}|{_QUALIFIER})"
 _WEAK = r"respuestas?|answer|response|descripcion|description|observacion(?:es)?"
-_DETAIL = (
-    r"id|url|link|date|fecha|time|at|count|length|type|tipo|lang|language|idioma|title|titulo"
-    r"|author|autor|name|source|status|score|rating|label|sentiment"
-)
+_QUALIFIER = r"de|del|la|el|clientes?|usuario|customer|user|libre|original|completo|adicionales|raw"
+_WORD = f"(?:{_USUAL}|{_QUALIFIER})"
+_DETAIL = r"id|url|link|date|fecha|type|tipo|lang|language|idioma|title|titulo|author|autor|name"
 
 TEXT = Role(
     "text",
     (
         r"full ?text",
-        _TEXT,
-        f"(?:{_WORD} ?)*(?:{_TEXT})(?: ?{_WORD})*",
-        _MAYBE_TEXT,
+        _CERTAIN,
+        f"(?:{_WORD} ?)*(?:{_USUAL})(?: ?{_WORD})*",
         f"(?:{_WEAK})(?: (?:{_QUALIFIER}))*",
     ),
 )
-# A text can begin like these names too, so they are no sign of a header.
-_LONGER_NAME = rf"(?:{_TEXT}|{_MAYBE_TEXT})(?: (?!(?:{_DETAIL})\b)\w+)+"
-_USUAL = replace(TEXT, patterns=(*TEXT.patterns[:-1], _LONGER_NAME))
-_ANY_TEXT = replace(TEXT, patterns=(*_USUAL.patterns, TEXT.patterns[-1]))
+USUAL_TEXT = Role("text", TEXT.patterns[:-1])
+# A text can begin like `Comentario sobre el hotel` too, so such a name is no proof of a header.
+_LONGER = rf"(?:{_USUAL})(?: (?!(?:{_DETAIL})\b)\w+)+"
+ANY_NAME = Role("", (*TEXT.patterns, rf"(?:{_USUAL}|{_WEAK}) .*|{_DETAIL}|nombre|usuario|user"))
 LABEL = Role(
     "label",
     (r"labels?|etiqueta|gold", r"polarity|polaridad|sentiment|sentimiento", r"class|clase|target"),
@@ -66,13 +65,20 @@ FULL_TEXTS = (
     "retweeted_status.text",
     "extended_tweet.full_text",
     "note_tweet.text",
+    "note_post.text",
     "full_text",
     "text",
 )
 """Where X keeps a post's text, fullest first: it cuts the others short."""
 
-_CERTAIN = r"(?:full ?)?texto?s?"
 _LONGEST_NAME = 60
+_PHRASE = r"\pL\S* +\p{Ll}|(?:\pL\S* +){3}\pL"
+# Numbers, links, JSON and dates, however many letters they have.
+_NO_WORDS = (
+    r'^(?:[\d\s.,:/+%TZ-]*|\s*https?://\S*\s*|[\[{][\[{"\]}].*|(?i:true|false)'
+    r"|(?:\S+ )?\d\d? de \pL+(?: del? \d+)?|\w{3} \w{3} \d\d [\d:]{8} .*)$"
+)
+_FAR_MORE = 4
 
 
 def plain(name: str) -> str:
@@ -102,12 +108,12 @@ def guess_column(names: Sequence[str], role: Role, wanted: str | None = None) ->
 
 def find_column(names: Sequence[str], role: Role, wanted: str | None = None) -> str:
     """The column's name as the file spells it; if that is unclear, an error that lists them."""
-    return _only(candidates(names, role, wanted), names, role, wanted)
-
-
-def find_text(table: pa.Table, wanted: str | None) -> str:
-    """As `find_column`, for the text: what the columns hold counts too."""
-    return _only(text_candidates(table, wanted), table.column_names, TEXT, wanted)
+    found = candidates(names, role, wanted)
+    if wanted is not None and not found:
+        raise MissingColumn(role.noun, wanted, list(names))
+    if len(found) != 1:
+        raise AmbiguousColumn(role.noun, found or list(names))
+    return found[0]
 
 
 def without_predictions(names: Sequence[str]) -> list[str]:
@@ -124,63 +130,34 @@ def find_label(names: Sequence[str], wanted: str | None) -> str:
     return find_column(names, LABEL, wanted)
 
 
-def _only(found: list[str], names: Sequence[str], role: Role, wanted: str | None) -> str:
-    if len(found) == 1:
-        return found[0]
-    if wanted is not None and not found:
-        raise MissingColumn(role.noun, wanted, list(names))
-    raise AmbiguousColumn(role.noun, found or list(names))
-
-
-def begins_like_a_text_name(cell: str) -> bool:
-    start = f"(?:{_TEXT}|{_MAYBE_TEXT}|{_WEAK}) "
-    return len(cell) <= _LONGEST_NAME and bool(re.match(start, plain(cell)))
-
-
-def text_candidates(table: pa.Table, wanted: str | None) -> list[str]:
-    """The columns with the best name for a text, and any that could as well hold it."""
+def text_candidates(table: pa.Table) -> list[str]:
+    """The column that holds free text or, if several are as likely, all of those."""
+    amounts, prose, named = {}, [], []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        # Cutting comes first, since a cell may be a whole novel.
+        cells = pc.utf8_slice_codeunits(as_text(column.drop_null()[:1000]), 0, 300).drop_null()
+        cells = cells.filter(pc.match_substring_regex(cells, r"\S"))
+        worded = cells.filter(pc.invert(pc.match_substring_regex(cells, _NO_WORDS)))
+        distinct, key = pc.unique(worded), plain(name)
+        is_choice = len(worded) >= 10 and _FAR_MORE * len(distinct) <= len(worded)
+        if len(worded) and not all(map(parse_polarity, distinct.to_pylist())):
+            amounts[name] = pc.sum(pc.utf8_length(distinct)).as_py()
+            if _FAR_MORE * pc.sum(pc.match_substring_regex(worded, _PHRASE)).as_py() >= len(cells):
+                prose.append(name)
+        # `contenido` or `post` may hold a kind or a link instead; `comentario` may be terse.
+        is_terse = name in amounts and not is_choice
+        is_clear = re.match(f"{_CERTAIN}|{_CLEAR}", key) and (is_terse or not len(cells))
+        if (name in prose or is_clear) and (
+            candidates([name], USUAL_TEXT) or re.fullmatch(_LONGER, key)
+        ):
+            named.append(name)
+    if any(re.fullmatch(_CERTAIN, plain(name)) for name in named):
+        named = candidates(named, TEXT)
     names = table.column_names
-    if wanted is not None:
-        return candidates(names, TEXT, wanted)
-    found = _best_named(table)
-    if len(found) != 1 or re.fullmatch(_CERTAIN, key := plain(found[0])):
-        return found
-    # `contenido` or `post` may hold a kind or a link instead.
-    is_clear = re.match("coment|comment|opinion|resena|review", key) and candidates(found, TEXT)
-    is_usual = candidates(found, _USUAL) and (is_clear or _holds_prose(table[found[0]]))
-    rivals = [
-        name
-        for name in names
-        if (candidates([name], _USUAL) if is_usual else not candidates([name], LABEL))
-    ]
-    return [
-        name for name in names if name in found or (name in rivals and _holds_prose(table[name]))
-    ]
-
-
-def _best_named(table: pa.Table) -> list[str]:
-    """A `comments` that counts or lists them gives way to the next best name."""
-    names = table.column_names
-    while found := candidates(names, _ANY_TEXT):
-        doubtful = [name for name in found if not re.fullmatch(_CERTAIN, plain(name))]
-        others = [name for name in doubtful if _holds_no_words(table[name])]
-        names = [name for name in names if name not in others]
-        if not others or (candidates(found, TEXT) and not candidates(names, _ANY_TEXT)):
-            break
-    return found
-
-
-def _holds_prose(column: pa.ChunkedArray) -> bool:
-    """Whether a fair share of the cells are phrases, unlike names, dates and codes."""
-    cells = [cell for cell in as_text(column[:1000]).to_pylist() if cell and cell.strip()]
-    phrases = pc.match_substring_regex(strings(cells), r"\pL\S* +\p{Ll}|(?:\pL\S* +){3}\pL")
-    return 4 * (pc.sum(phrases).as_py() or 0) >= len(cells) > 0 and not _holds_no_words(column)
-
-
-def _holds_no_words(column: pa.ChunkedArray) -> bool:
-    cells = as_text(column[:1000])
-    plainly = pc.all(pc.match_substring_regex(cells, r'^(?:[\d.,\s]*|[\[{][\[{"\]].*)$')).as_py()
-    return bool(plainly) and any_match(cells, r"\S")
+    found = named or prose or candidates(names, TEXT) or list(amounts) or names
+    found = [name for name in found if name in amounts] or named or list(amounts) or found
+    most = max((amounts.get(name, 0) for name in found), default=0)
+    return [name for name in found if _FAR_MORE * amounts.get(name, 0) >= most]
 
 
 def unnested(table: pa.Table) -> pa.Table:

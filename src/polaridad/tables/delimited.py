@@ -16,18 +16,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from polaridad.errors import MAX_TEXT_LENGTH, AmbiguousQuotes, BrokenRow
+from polaridad.errors import MAX_TEXT_LENGTH, AmbiguousQuotes, BrokenRow, WrappedRows
 from polaridad.tables.arrays import any_match, literal, strings
 from polaridad.tables.batch import Batch, Style
+from polaridad.tables.columns import TEXT, candidates
 from polaridad.tables.headers import (
-    MAX_COLUMNS,
     SAMPLE_ROWS,
     Header,
+    filled,
     find_header,
-    header_under_title,
     is_blank,
-    named_header,
-    usual_width,
+    likeliest_header,
 )
 from polaridad.tables.streams import BAD_BYTES, Input
 
@@ -58,12 +57,6 @@ class Dialect:
         """The delimiter, as both Python's patterns and Arrow's (RE2) spell it."""
         return rf"\x{ord(self.delimiter):02x}"
 
-    def _reading(self, quoted: str) -> re.Pattern[str]:
-        """Matches a cell and what ends it. Groups: quoted text, bare text, delimiter."""
-        mark = self.mark
-        quoted = quoted if self.quotes else _NEVER
-        return re.compile(rf"(?:{quoted}|([^{mark}\r\n]*+))(?:({mark})|\r*\n|\r|\Z)")
-
     @cached_property
     def standard(self) -> str:
         """An RE2 pattern for the chunks that Arrow reads as `rows` does."""
@@ -71,32 +64,21 @@ class Dialect:
         cell = rf'"(?:[^"]|"")*"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
         return rf"\A(?:(?:{cell})[{mark}\r\n])*\z"
 
-    def rows(self, text: str, width: int | None = None, final: bool = True) -> Iterator[Record]:
-        """The rows, each read in the first way that gives `width` cells.
-
-        Unless the text is `final`, they stop before a quote that later text may close.
-        """
-        mark, most = self.mark, (width or MAX_COLUMNS) + 100
-        standard, unquoted = self._reading(_QUOTED), self._reading(_NEVER)
-        undoubled = self._reading(rf'"([^\n]*?)"(?={mark}[^ ]|{mark}?[\r\n])')
+    def rows(self, text: str, final: bool = True) -> Iterator[Record]:
+        """Unless the text is `final`, the rows stop before a quote that later text may close."""
+        mark, quoted = self.mark, _QUOTED if self.quotes else _NEVER
+        cell = re.compile(rf"(?:{quoted}|([^{mark}\r\n]*+))(?:({mark})|\r*\n|\r|\Z)")
         unclosed = re.compile(rf"(?>(?!{_OPEN}\Z)(?:{_QUOTED}|[^{mark}\r\n]*){mark})*{_OPEN}\Z")
-        plain, start = re.compile(r'([^"\r\n]*+)\r*\n'), 0
-        while start < len(text):
-            if line := plain.match(text, start):
-                yield Record(line[1].split(self.delimiter), start, line.end())
-                start = line.end()
-                continue
-            if self.quotes and not final and unclosed.match(text, start):
-                return
-            record = _record(standard, text, start, most)
-            if width and len(record.cells) != width:
-                # Two stray quotes may have joined rows, but within a line quotes are in earnest.
-                joined = "\n" in text[start : record.end].rstrip()
-                readings = [undoubled, unquoted] if joined else [undoubled]
-                others = (_record(reading, text, start, most) for reading in readings)
-                record = next((other for other in others if len(other.cells) == width), record)
-            yield record
-            start = record.end
+        start = 0
+        while start < len(text) and (final or not (self.quotes and unclosed.match(text, start))):
+            cells = []
+            for match in cell.finditer(text, start):
+                inner, bare, more = match.groups()
+                cells.append(bare if inner is None else inner.replace('""', '"'))
+                if not more:
+                    break
+            yield Record(cells, start, match.end())
+            start = match.end()
 
     def joined_rows(self, width: int) -> str:
         """A pattern for what quotes made one row, though each line would pass for a row too."""
@@ -106,41 +88,27 @@ class Dialect:
         return rf"^{line}(?:\n{line})+$"
 
 
-def _record(reading: re.Pattern[str], text: str, start: int, most: int) -> Record:
-    """The row at `start`; past `most` cells, the rest of its line is skipped."""
-    cells = []
-    for match in reading.finditer(text, start):
-        quoted, bare, more = match.groups()
-        cells.append(bare if quoted is None else quoted.replace('""', '"'))
-        if not more:
-            break
-        if len(cells) > most:
-            end = text.find("\n", match.end()) + 1 or len(text)
-            return Record([*cells, text[match.end() : end].strip(match[3] + "\r\n")], start, end)
-    return Record(cells, start, match.end())
-
-
 def _sample(text: str, dialect: Dialect) -> list[Record]:
     return list(islice(dialect.rows(text), SAMPLE_ROWS))
 
 
 def _find_delimiter(text: str, wanted: str | None, usual: str) -> str:
-    """The one that gives a header naming the text column, or else rows of like width."""
+    """The one that gives a header naming the text column, or else the most rows of one width."""
 
-    def merit(delimiter: str) -> tuple[int, bool, float]:
-        rows = [record.cells for record in _sample(text, Dialect(delimiter))]
-        header = named_header(rows, wanted)
-        start = header_under_title(rows) if header is None else header
-        body = [row for row in rows[start:] if not is_blank(row)] or [[""]]
-        width = usual_width(body) if header is None else len(body[0])
-        even = sum(len(row) == width for row in body) / len(body)
+    def merit(delimiter: str) -> tuple[bool, bool, float, int]:
+        rows = [record.cells for record in _sample(text, Dialect(delimiter))] or [[""]]
+        header, *body = rows[likeliest_header(rows, wanted) :]
+        body = [row for row in body if not is_blank(row)]
+        named, width = bool(candidates(header, TEXT, wanted)), len(header)
+        alike = 1 + sum(len(row) == width for row in body)
         if delimiter == _NO_DELIMITER:
-            return (header is not None, False, 0.6)
+            return False, named, 0.6, 1
         # In prose, a space follows commas and semicolons.
-        prose = delimiter != "\t" and all(row[-1].startswith(" ") for row in body if row[1:])
-        if width == 1 or (prose and header is None):
-            return (-1, False, 0)
-        return (start is not None, header is not None, even)
+        spaced = [row[1].startswith(" ") for row in [header, *body] if row[1:]]
+        if width == 1 or (delimiter != "\t" and 2 * sum(spaced) > len(spaced) and not named):
+            return False, False, 0, 0
+        is_regular = filled(header) > 1 and alike > max(0.7 * (1 + len(body)), 1)
+        return named, is_regular, alike / max(sum(map(any, rows)), 1), width
 
     return max(dict.fromkeys(usual + _DELIMITERS + _NO_DELIMITER), key=merit)
 
@@ -167,7 +135,7 @@ def _style(source: Input, dialect: Dialect, sample: str, preamble: str, header: 
         for sign in ",."
     )
     decimal_comma = {";": commas >= points, "\t": commas > points}.get(delimiter)
-    encoding = codecs.lookup(source.encoding or "utf-8").name
+    encoding = codecs.lookup(source.layout.encoding or "utf-8").name
     return Style(
         delimiter=delimiter,
         # Excel reads UTF-8 only after a byte-order mark, and overlooks the mark before `sep=`.
@@ -190,7 +158,8 @@ def read_delimited(source: Input, usual: str = ",") -> Iterator[Batch]:
     quotes = _uses_quotes(sample, delimiter) if options.quotes is None else options.quotes
     dialect = Dialect(delimiter, quotes)
     records = _sample(sample, dialect)
-    header = find_header([record.cells for record in records], options)
+    rows = {number: record.cells for number, record in enumerate(records, 1)}
+    header = find_header(rows, options, source.layout)
     rest = sample[records[header.first_row - 1].end :] if header.first_row else sample
     line = 1 + text.count("\n") - rest.count("\n")
     style = _style(source, dialect, sample[: 1 << 16], declared[0] if declared else "", header)
@@ -264,7 +233,7 @@ class _Parser:
     def _tolerant(self, line: int, data: bytes, final: bool) -> tuple[pa.Table, int]:
         """The rows, read one by one, and how many bytes they took."""
         text, end, rows = data.decode(errors="surrogateescape"), 0, []
-        for cells, start, end in self.dialect.rows(text, len(self.names), final):
+        for cells, start, end in self.dialect.rows(text, final):
             if self._is_row(cells, text[start:end].rstrip("\r\n"), line):
                 rows.append(cells)
             line += text.count("\n", start, end)
@@ -281,6 +250,11 @@ class _Parser:
             raw = raw.encode(errors="surrogateescape").decode(errors="backslashreplace")
             self.source.reject(BrokenRow(line, "bytes", BAD_BYTES, raw))
         elif len(cells) < width or not is_blank(cells[width:]):
+            # Excel with another delimiter took whole rows for cells, and saved them so.
+            if (whole := re.fullmatch(_QUOTED + "[,;\t]*", raw)) and width > 1:
+                inner = _sample(whole[1].replace('""', '"') + " ", self.dialect)
+                if len(inner[0].cells) == width:
+                    raise WrappedRows(line)
             amount = "fewer" if len(cells) < width else "more"
             problem = f"the table has {width} columns, but this row has {amount}; mend it"
             self.source.reject(BrokenRow(line, "cells", problem, raw))

@@ -1,20 +1,35 @@
-"""Finding the header among a sheet's or a CSV's first rows, or naming columns without one."""
+"""Finding the header among a sheet's or a CSV's first rows, or naming columns without one.
+
+A header is the row that is least like what lies under it. Usual names only tip the balance.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from polaridad.errors import AmbiguousHeader, PolaridadError
+from polaridad.errors import AmbiguousHeader, NoRows, PolaridadError
 from polaridad.labels import parse_polarity
-from polaridad.tables.columns import TEXT, begins_like_a_text_name, candidates
-from polaridad.tables.options import ReadOptions
+from polaridad.tables.columns import ANY_NAME, TEXT, candidates
+from polaridad.tables.options import Layout, ReadOptions
 
 SAMPLE_ROWS = 200
 MAX_COLUMNS = 16_384
 _TITLE_ROWS = 30
 
 Row = Sequence[str]
+
+_KINDS = {
+    "year": r"(?:19|20)\d\d",
+    "date": r"(?:\w+,? ){0,3}\d+(?P<sign>[-/:]|\.(?=\d\d?\.))\d+(?P=sign)\d+(?:[T ,.].{0,24})?",
+    "number": r"[-+$]?\d[\d.,:/ +-]*[%€]?",
+    "question": r"(?s:.*[?:])",
+    "phrase": r"(?s:\S+\s+\S+\s.*)",
+}
+_KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
+_VALUES = ("year", "date", "number", "label")
+_HEADING = re.compile(r"(?i)\S*|.*[?:]|\w+ del? (?:l[ao]s? |su )?\w+")
+_SURVEY_MARK = re.compile(r'\{"ImportId":.*|(?:Open-Ended )?Response|Respuesta abierta')
 
 
 @dataclass(frozen=True)
@@ -31,118 +46,119 @@ def is_blank(row: Row) -> bool:
     return not "".join(row).strip()
 
 
-def _filled(row: Row) -> int:
+def filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
-
-
-def _is_value(cell: str) -> bool:
-    """Numbers and dates belong to the data."""
-    return bool(re.fullmatch(r"[-+]?\d[\d.,:/TZ +-]*", cell.strip()))
-
-
-def _is_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", cell.strip()))
-
-
-def _holds_data(rows: Sequence[Row], index: int) -> bool:
-    """Whether a row has a value or a label. `2024` or `N` above other things is a name."""
-    for at, cell in enumerate(rows[index]):
-        if like := _is_year if _is_year(cell) else parse_polarity if parse_polarity(cell) else None:
-            below = [row[at] for row in rows[index + 1 :] if row[at:] and row[at].strip()]
-            if 2 * sum(bool(like(other)) for other in below) >= len(below):
-                return True
-        elif _is_value(cell):
-            return True
-    return False
-
-
-def _possible_headers(rows: Sequence[Row]) -> list[int]:
-    """The rows with nothing above but titles: narrower rows, or notes that a blank row ends."""
-    found: list[int] = []
-    widest = 0
-    for index, row in enumerate(rows[:_TITLE_ROWS]):
-        if is_blank(row):
-            widest = 0 if widest <= 2 else widest
-        elif _filled(row) > widest:
-            has_values = any(map(_is_value, row)) and _holds_data(rows, index)
-            if not found or not has_values or _filled(row) > 3:
-                found.append(index)
-            is_note = _filled(row) == 2 and row[0].rstrip().endswith(":")
-            if not row[0].startswith("# "):
-                widest = max(widest, 1) if is_note else _filled(row)
-        if widest > 2:
-            break
-    return found
-
-
-def header_under_title(rows: Sequence[Row]) -> int | None:
-    """Index of the header of a table that has only lone cells above it."""
-    possible = _possible_headers(rows)
-    index = next((index for index in possible if _filled(rows[index]) > 1), None)
-    if index is None or index == possible[0] or _holds_data(rows, index):
-        return None
-    if _filled(rows[index]) == 2 and not rows[possible[0]][0].strip():
-        return None  # the lone cell is a header, whose first column has no name
-    # In one column of prose, a space follows the commas.
-    table = [row for row in rows[index:] if not is_blank(row)]
-    wide = [_filled(row) > 1 and not row[1].startswith(" ") for row in table]
-    is_table = wide[0] and sum(wide) > max(len(table) / 2, 1)
-    return index if is_table and len(table[0]) == usual_width(table[1:]) else None
-
-
-def named_header(rows: Sequence[Row], wanted: str | None) -> int | None:
-    """Index of the header, if it names the text column."""
-    named = [index for index in _possible_headers(rows) if candidates(rows[index], TEXT, wanted)]
-    if wanted is None and (start := header_under_title(rows)):
-        named = [index for index in named if index >= start]
-    # Further down, a cell like "comentario" is data unless its row looks more like a header.
-    return max(
-        named,
-        key=lambda index: (
-            not any(map(_is_value, rows[index])),
-            len(rows[index]) == usual_width(rows[index + 1 :] or [rows[index]]),
-            _filled(rows[index]),
-        ),
-        default=None,
-    )
 
 
 def usual_width(rows: Sequence[Row]) -> int:
     return mode([len(row) for row in reversed(rows) if not is_blank(row)] or [1])
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> Header:
-    """Where the data start, and what their columns are called."""
+def kind_of(cell: str) -> str:
+    if match := _KIND.fullmatch(cell.strip()):
+        return match.lastgroup or ""
+    return "label" if parse_polarity(cell) else "word"
+
+
+def _contrasts(rows: Sequence[Row], index: int) -> list[tuple[str, str, float]]:
+    """For each cell of a row: its kind, the usual kind under it, and the share filled there."""
+    below = [row for row in rows[index + 1 : index + 1 + _TITLE_ROWS] if not is_blank(row)]
+    found = []
+    for at, cell in enumerate(rows[index]):
+        if cell.strip():
+            under = [kind_of(row[at]) for row in below if row[at:] and row[at].strip()]
+            usual = mode(under[::-1] or [kind_of(cell)])
+            found.append((kind_of(cell), usual, len(under) / max(len(below), 1)))
+    return found
+
+
+def _evidence(kind: str, under: str) -> int:
+    """2 for a name over values, -1 for a value over its like, 0 for what could be either."""
+    if kind in _VALUES:
+        return -1 if kind == under else 0
+    return 2 if under in _VALUES else int(kind != "phrase" or under != "phrase")
+
+
+def likeliest_header(rows: Sequence[Row], wanted: str | None) -> int:
+    """Only titles may lie above it: narrower rows, or notes that a blank row ends."""
+    merits, widest, after_blank = {}, 0, False
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        width, named = filled(row), bool(candidates(row, TEXT, wanted))
+        # In one column, a blank row is a missing text: only a name shows a header after it.
+        if width > widest or (after_blank and (width > 1 or named)):
+            cells = [
+                (_evidence(kind, under), share) for kind, under, share in _contrasts(rows, index)
+            ]
+            merit = sum(evidence for evidence, share in cells if share >= 0.5)
+            merits[index] = merit + width / 100 + named * (100 if wanted else 0.5)
+            if named and width == len(row) > 1 and min(cells)[0] >= 0:
+                break  # a whole row of names is no title
+        if width and not row[0].startswith("# "):
+            is_note = width == 2 and row[0].rstrip().endswith(":")
+            # pandas leaves its first column without a name.
+            unnamed = not row[0].strip() and width == len(row) - 1
+            widest = max(widest, width - is_note + unnamed)
+        after_blank = not width and (after_blank or widest <= 2 or len(merits) == 1 == index)
+    return max(merits, key=merits.__getitem__, default=0)
+
+
+def _is_header(rows: Sequence[Row], index: int, wanted: str | None) -> bool:
+    row, contrasts = rows[index], _contrasts(rows, index)
+    evidence = [_evidence(kind, under) for kind, under, _ in contrasts]
+    if wanted not in (None, "text") and -1 not in evidence:
+        return True
+    if evidence.count(2) > evidence.count(-1) or -1 in evidence:
+        named = candidates(row, TEXT, wanted) and (index == 0 or 2 in evidence or wanted)
+        return bool(named) or evidence.count(2) > evidence.count(-1)
+    if len(row) > 1:
+        if ("phrase", "phrase") not in [pair[:2] for pair in contrasts] or candidates(
+            row, ANY_NAME
+        ):
+            return True
+    elif candidates(row, TEXT) or contrasts[0][0] == "question" != contrasts[0][1]:
+        return True
+    elif wanted or not (_HEADING.fullmatch(row[0].strip()) or candidates(row, ANY_NAME)):
+        return False
+    raise AmbiguousHeader(max(row, key=len)[:200])
+
+
+def _continues_header(rows: Sequence[Row], index: int) -> bool:
+    """Survey tools add a row of questions, with words over every column of dates or numbers."""
+    following = rows[index + 1 : index + 2]  # Qualtrics marks the row under its questions
+    marked = [*rows[index], *(cell for row in following for cell in row if cell.startswith("{"))]
+    if any(map(_SURVEY_MARK.fullmatch, marked)):
+        return not any(kind_of(cell) in _VALUES for cell in rows[index])
+    evidence = [_evidence(kind, under) for kind, under, _ in _contrasts(rows, index)]
+    all_differ = len(set(rows[index])) == filled(rows[index]) == len(rows[index])
+    return all_differ and evidence[:1] == [2] and evidence.count(2) > 1 and -1 not in evidence
+
+
+def find_header(numbered: dict[int, list[str]], options: ReadOptions, layout: Layout) -> Header:
+    """Where the data start among the first rows, and what their columns are called."""
+    rows = list(numbered.values())
+    layout.first_rows = dict(list(numbered.items())[:_TITLE_ROWS])
     if max(map(len, rows), default=0) > MAX_COLUMNS:
         raise PolaridadError(f"it has over {MAX_COLUMNS:,} columns; check its format or delimiter")
-    possible = _possible_headers(rows)
-    if not possible:
-        return Header([options.text_column or "text"], {}, len(rows))
-    named = named_header(rows, options.text_column) if options.header is not False else None
-    if named is not None:
-        return _header_at(rows, named)
-    # A lone cell above a wider table is its title.
-    first = next((index for index in possible if _filled(rows[index]) > 1), possible[0])
-    if options.header or (options.header is None and _is_header(rows, first, options)):
-        return _header_at(rows, first)
-    return Header(_invent_names(rows[possible[0] :]), {}, possible[0])
-
-
-def _is_header(rows: Sequence[Row], index: int, options: ReadOptions) -> bool:
-    if len(rows[index]) > 1:
-        return not _holds_data(rows, index)
-    cell = rows[index][0].strip()
-    # One word, a question, or a heading such as "Motivo de la queja".
-    is_heading = re.fullmatch(r"[^ ]*|.*[?:]|\w+ del? (?:l[ao]s? |su )?\w+", cell, re.S | re.I)
-    if options.text_column is None and (is_heading or begins_like_a_text_name(cell)):
-        raise AmbiguousHeader(cell[:200])
-    return options.text_column not in (None, "text")
-
-
-def _header_at(rows: Sequence[Row], index: int) -> Header:
+    if all(map(is_blank, rows)):
+        raise NoRows
+    if options.header_row is not None:
+        if is_blank(numbered.get(options.header_row, "")):
+            raise PolaridadError(f"row {options.header_row} is empty, or too far down for a header")
+        index = list(numbered).index(options.header_row)
+    else:
+        index = likeliest_header(rows, options.text_column)
+        if options.header is False or not (
+            options.header or _is_header(rows, index, options.text_column)
+        ):
+            first = next(at for at, row in enumerate(rows) if not is_blank(row))
+            return Header(_invent_names(rows[first:]), {}, first)
+    stop = index + 1
+    while stop < min(len(rows), index + 3) and _continues_header(rows, stop):
+        stop += 1
+    layout.header_rows = list(numbered)[index:stop]
     titles = list(rows[index])
     # A separator that trails the header alone makes no column.
-    while not titles[-1].strip() and len(titles) > usual_width(rows[index + 1 :] or [titles]):
+    while not titles[-1].strip() and len(titles) > usual_width(rows[stop:] or [titles]):
         titles.pop()
     names: dict[str, str] = {}
     for position, title in enumerate(titles, 1):
@@ -150,33 +166,16 @@ def _header_at(rows: Sequence[Row], index: int) -> Header:
         while name in names:
             name = f"{name} ({position})"
         names[name] = title
-    return Header(list(names), {new: old for new, old in names.items() if new != old}, index + 1)
+    changed = {new: old for new, old in names.items() if new != old}
+    return Header(list(names), changed, stop)
 
 
 def _invent_names(rows: Sequence[Row]) -> list[str]:
-    """`id`, `text` and `label` for the columns that plainly are those, `column_N` for the rest."""
-    width = usual_width(rows)
-    if width == 1:
+    """`id`, `date`, `text` and `label` for the columns that plainly are those."""
+    if (width := usual_width(rows)) == 1:
         return ["text"]
     columns = zip(*(row for row in rows if len(row) == width), strict=True)
-    kinds = [_kind_of([cell for cell in column if cell.strip()]) for column in columns]
-    if "text" not in kinds and kinds.count("other") == 1:
-        kinds[kinds.index("other")] = "text"
-    return [
-        kind
-        if kind in ("text", "label") and kinds.count(kind) == 1
-        else "id"
-        if (kind, position) == ("value", 1)
-        else f"column_{position}"
-        for position, kind in enumerate(kinds, 1)
-    ]
-
-
-def _kind_of(cells: Row) -> str:
-    if not cells:
-        return "empty"
-    if all(map(_is_value, cells)):
-        return "value"
-    if all(map(parse_polarity, cells)):
-        return "label"
-    return "text" if sum(cell.count(" ") for cell in cells) >= 2 * len(cells) else "other"
+    kinds = [mode([kind_of(cell) for cell in column if cell.strip()] or [""]) for column in columns]
+    names = [{"phrase": "text", "date": "date", "label": "label"}.get(kind) for kind in kinds]
+    names[0] = "id" if kinds[0] == "number" else names[0]
+    return [n if n and names.count(n) == 1 else f"column_{at}" for at, n in enumerate(names, 1)]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import pyarrow as pa
@@ -15,9 +15,9 @@ import pyarrow.json
 
 from polaridad.errors import BrokenRow, PolaridadError
 from polaridad.tables import posts
-from polaridad.tables.arrays import any_match, flat, strings
+from polaridad.tables.arrays import any_match, flat, spell, strings, valid_json
 from polaridad.tables.batch import ROWS, Batch, columns_of
-from polaridad.tables.columns import TEXT, candidates, find_column, plain, text_candidates
+from polaridad.tables.columns import plain
 from polaridad.tables.streams import BLOCK_BYTES, Input, check_row_size
 
 MAX_NESTING = 200
@@ -43,9 +43,10 @@ class _Rows:
     """Rows that wait to become a batch."""
 
     source: Input
-    column: str | None = None
+    long_posts: dict[str, str] | None = None
+    """For an X archive: the texts of the posts that it cuts short."""
     records: list[posts.Record] = field(default_factory=list)
-    lines: list[str] = field(default_factory=list)
+    lines: list[str | None] = field(default_factory=list)
     included: dict[str, posts.Record] = field(default_factory=dict)
 
     def add(self, value: Any, raw: str, line: int, whole_file: bool = False) -> None:
@@ -58,37 +59,42 @@ class _Rows:
             self.source.reject(BrokenRow(line, "json", problem, raw))
         elif (inner := posts.unwrap(value, wanted, whole_file)) is None:
             self.records.append(value)
-            self.lines.append(_one_line(raw) if _CONTROL.search(raw) else raw)
+            self.lines.append(valid_json(_one_line(raw) if _CONTROL.search(raw) else raw))
         else:
             self.records += inner
-            self.lines += [json.dumps(record, ensure_ascii=False) for record in inner]
+            self.lines += [spell(record) for record in inner]
             self.included |= posts.included_posts(value)
 
     def take(self) -> Batch:
         records, lines, included = self.records, self.lines, self.included
         self.records, self.lines, self.included = [], [], {}
-        load = cache(lambda: columns_of(records))
-        self.column = column = self.column or self._find_column(records, load())
-        texts = None
-        if column:
+
+        def picked(column: str) -> pa.Array:
             # Rows put together from several places may spell the key in several ways.
             names = {name for record in records for name in record}
-            spellings = [column, *(name for name in names if candidates([name], TEXT, column))]
+            spellings = [column, *(name for name in names if plain(name) == plain(column))]
             keys = (next((key for key in spellings if key in row), column) for row in records)
-            pairs = zip(records, keys, strict=True)
-            texts = strings([posts.text_of(record, key, included) for record, key in pairs])
-        return Batch(load, texts, json_lines=strings(lines))
+            texts = list(map(posts.text_of, records, keys, repeat(included)))
+            if self.long_posts is not None:
+                texts = [posts.uncut(text, self.long_posts) for text in texts]
+                self.source.layout.cut_posts += sum(bool(posts.CUT.search(t or "")) for t in texts)
+            return strings(texts)
 
-    def _find_column(self, records: list[posts.Record], table: pa.Table) -> str | None:
-        """A key, or a path into an object such as `comment.body`; None if that is unclear."""
-        wanted = self.source.options.text_column
-        if wanted and any(posts.dig(record, wanted) is not None for record in records):
-            return wanted
-        found = text_candidates(table, wanted)
-        if len(set(map(plain, found))) != 1:
-            return None
-        inner = next((row[found[0]] for row in records if isinstance(row.get(found[0]), dict)), ())
-        return find_column([f"{found[0]}.{key}" for key in inner], TEXT) if inner else found[0]
+        return Batch(
+            cache(lambda: columns_of(records)),
+            json_lines=strings(lines),
+            fields=lambda: columns_of([dict(_fields(record)) for record in records]),
+            picked=picked,
+        )
+
+
+def _fields(record: posts.Record, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value with its path, such as `comment.body`."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _fields(value, f"{path}{key}.")
+        else:
+            yield path + key, value
 
 
 def _one_line(raw: str) -> str:
@@ -104,9 +110,7 @@ def read_json(source: Input) -> Iterator[Batch]:
     """Extensions are no guide: many `.json` files hold lines, and some `.jsonl` an array."""
     head = source.head.decode(errors="replace").lstrip()
     # An object that its first line leaves open has been laid out over many.
-    is_document = re.match(r"\[|\{\s*\n|\{[^\n]*[\[{,] *\r?\n(?!\{\")", head) or _ARCHIVE.match(
-        head
-    )
+    is_document = re.match(r"\[|window\.|\{\s*\n|\{[^\n]*[\[{,] *\r?\n(?!\{\")", head)
     return _read_document(source) if is_document else _read_lines(source)
 
 
@@ -114,7 +118,8 @@ def _read_lines(source: Input) -> Iterator[Batch]:
     rows = _Rows(source)
     alone = b"\n" not in source.head.strip() and not source.piped
     for first, chunk in source.chunks():
-        if rows.column and (batch := _plain_lines(chunk, rows.column)):
+        columns = source.layout.text_columns
+        if len(columns) == 1 and (batch := _plain_lines(chunk, columns[0])):
             yield batch
             continue
         for number, line in source.lines(first, chunk):
@@ -148,7 +153,7 @@ def _plain_lines(chunk: bytes, column: str) -> Batch | None:
         )[column]
     except ValueError:
         return None
-    if any_match(lines, posts.MARKS):
+    if any_match(lines, posts.MARKS + "|NaN|Infinity"):
         return None
     lines = pc.ascii_trim_whitespace(lines)
     whole = pc.all(pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))).as_py()
@@ -158,7 +163,7 @@ def _plain_lines(chunk: bytes, column: str) -> Batch | None:
     if texts.null_count and texts.null_count > len(re.findall(_null(column), chunk)):
         return None
     parse = cache(lambda: columns_of([_DECODER.decode(line) for line in lines.to_pylist()]))
-    return Batch(parse, flat(texts), json_lines=lines)
+    return Batch(parse, json_lines=lines, picked={column: flat(texts)}.get)
 
 
 def _null(key: str) -> bytes:
@@ -170,7 +175,7 @@ def _read_document(source: Input) -> Iterator[Batch]:
     rows, blocks = _Rows(source), codecs.iterdecode(source.blocks(), "utf-8")
     text, at, line, in_array, size = next(blocks, ""), 0, 1, False, 0
     if archive := _ARCHIVE.match(text):
-        at = archive.end()
+        at, rows.long_posts = archive.end(), posts.long_posts(source.layout.file)
     gap = re.compile(r"[\s,]*")
     while True:
         start = next(gap.finditer(text, at)).end()

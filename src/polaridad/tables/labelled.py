@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
@@ -10,7 +10,7 @@ from polaridad.errors import NoLabels, PolaridadError
 from polaridad.labels import label_names
 from polaridad.tables.arrays import as_text
 from polaridad.tables.columns import ID, find_label, guess_column
-from polaridad.tables.options import ReadOptions
+from polaridad.tables.options import Layout, ReadOptions
 from polaridad.tables.reading import Reader, blaming
 from polaridad.tables.streams import Source, name_of
 
@@ -28,6 +28,7 @@ class Labelled:
     """From the id column; without one, the row's number, from 1."""
     without_text: int = 0
     without_label: int = 0
+    layouts: list[Layout] = field(default_factory=list, compare=False)
 
     @property
     def notice(self) -> str | None:
@@ -80,7 +81,9 @@ def read_labelled(sources: Source | Sequence[Source], options: ReadOptions = _DE
     good_texts, good_labels, good_ids = map(list, zip(*kept, strict=True))
     missing = texts.count(None)
     unlabelled = len(texts) - len(kept) - missing
-    return Labelled(good_texts, label_names(good_labels), good_ids, missing, unlabelled)
+    return Labelled(
+        good_texts, label_names(good_labels), good_ids, missing, unlabelled, reader.layouts
+    )
 
 
 def read_qrel(source: Source) -> dict[str, str]:

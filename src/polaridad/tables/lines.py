@@ -17,37 +17,28 @@ from polaridad.tables.arrays import (
     strings,
 )
 from polaridad.tables.batch import Batch, Style
+from polaridad.tables.formulas import guarded
 from polaridad.tables.labelled import ids_of
 
-_FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
-_NUMBER = r"^ *[+-]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?(?: ?[%€])? *$"
 
-
-def _csv_cells(column: pa.Array, style: Style, verbatim: bool) -> pa.Array:
-    cells = as_text(column).fill_null(literal(""))
-    if is_number(column.type):
-        return pc.replace_substring(cells, ".", style.decimal) if style.decimal != "." else cells
-    if not verbatim and pc.any(risky := pc.match_substring_regex(cells, _FORMULA)).as_py():
-        risky = pc.and_not(risky, pc.match_substring_regex(cells, _NUMBER))
-        cells = pc.if_else(risky, concatenate("'", cells), cells)
+def csv_lines(table: pa.Table, style: Style, verbatim: bool) -> tuple[pa.Array, int]:
+    """The lines, quoted only where needed, and how many cells were guarded against running."""
+    columns, count = [], 0
     # A spreadsheet set to another delimiter would start a new cell, maybe a formula, at that one.
     special = rf'["\r\n\x{ord(style.delimiter):02x}]|[,;\t] *[=+\-@]'
-    if pc.any(quoted := pc.match_substring_regex(cells, special)).as_py():
-        escaped = pc.replace_substring(cells, '"', '""')
-        cells = pc.if_else(quoted, concatenate('"', escaped, '"'), cells)
-    return cells
-
-
-def csv_lines(table: pa.Table, style: Style, verbatim: bool) -> pa.Array:
-    """Quotes only where needed; unless `verbatim`, a `'` before what would run as a formula."""
-    *cells, last = [_csv_cells(flat(column), style, verbatim) for column in table.columns]
-    delimiter = literal(style.delimiter)
-    return pc.binary_join_element_wise(*cells, concatenate(last, style.newline), delimiter)
-
-
-def csv_header(names: list[str], style: Style, verbatim: bool) -> pa.Array:
-    titles = [strings([style.titles.get(name, name)]) for name in names]
-    return concatenate(style.preamble, csv_lines(pa.table(titles, names=names), style, verbatim))
+    for column in map(flat, table.columns):
+        cells = as_text(column).fill_null(literal(""))
+        if is_number(column.type):
+            cells = pc.replace_substring(cells, ".", ",") if style.decimal == "," else cells
+        else:
+            cells, more = (cells, 0) if verbatim else guarded(cells)
+            count += more
+            if pc.any(quoted := pc.match_substring_regex(cells, special)).as_py():
+                escaped = pc.replace_substring(cells, '"', '""')
+                cells = pc.if_else(quoted, concatenate('"', escaped, '"'), cells)
+        columns.append(cells)
+    columns[-1] = concatenate(columns[-1], style.newline)
+    return pc.binary_join_element_wise(*columns, literal(style.delimiter)), count
 
 
 def _json_values(column: pa.Array) -> pa.Array:
@@ -76,10 +67,8 @@ def _escape_unsafe(text: str) -> str:
 def json_lines(batch: Batch) -> pa.Array:
     """Rows that came as JSON keep their spelling; the results go before the closing brace."""
     if batch.json_lines is None:
-        parts, columns = (
-            ["{"],
-            dict(zip(batch.table.column_names, batch.table.columns, strict=True)),
-        )
+        parts, table = ["{"], batch.table
+        columns = dict(zip(table.column_names, table.columns, strict=True))
     else:
         opened = pc.binary_slice(batch.json_lines.view(pa.binary()), 0, -1).view(pa.string())
         empty = pc.match_substring_regex(opened, r"^\{\s*$")
@@ -93,8 +82,8 @@ def json_lines(batch: Batch) -> pa.Array:
 
 def run_lines(batch: Batch) -> pa.Array:
     """An id, a tab and a polarity."""
-    if not batch.results:
-        raise PolaridadError("a TASS run holds polarities only: choose another format")
+    if not batch.results or batch.each_text:
+        raise PolaridadError("a TASS run holds one polarity a row: choose another format")
     ids = ids_of(batch.table)
     if ids is None or ids.null_count or any_match(ids, r"^$|\s"):
         raise PolaridadError("a TASS run needs an id in every row, in a column named id or tweetid")

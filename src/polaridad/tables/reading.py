@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,26 +14,24 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polaridad.errors import (
-    MAX_TEXT_LENGTH,
-    BrokenRow,
-    DamagedFile,
-    FileError,
-    PolaridadError,
-    UnknownEncoding,
-    WrongKindOfFile,
-)
-from polaridad.tables.arrays import strings
+from polaridad import errors
+from polaridad.errors import MAX_TEXT_LENGTH, BrokenRow, FileError, PolaridadError
+from polaridad.tables.arrays import flat, strings
 from polaridad.tables.batch import ROWS, Batch
-from polaridad.tables.columns import TEXT, candidates, find_text, texts_of, unnested
+from polaridad.tables.columns import TEXT, find_column, plain, text_candidates, texts_of, unnested
 from polaridad.tables.delimited import read_delimited
-from polaridad.tables.excel import read_workbook
+from polaridad.tables.formats import format_of
+from polaridad.tables.formulas import unguarded
 from polaridad.tables.json_rows import read_json
-from polaridad.tables.options import ReadOptions
-from polaridad.tables.streams import BLOCK_BYTES, Input, Source, extension_of, name_of, opened
+from polaridad.tables.options import Layout, ReadOptions
+from polaridad.tables.sheets import read_workbook
+from polaridad.tables.streams import BLOCK_BYTES, Input, Source, name_of, opened
 from polaridad.tables.tass import read_tass
+from polaridad.tables.whatsapp import read_chat
 
 _DEFAULTS = ReadOptions()
+_PIECE_ROWS = 256
+_DAMAGE = (pa.ArrowException, EOFError, zlib.error, zipfile.BadZipFile, OSError)
 
 
 def _read_text(source: Input) -> Iterator[Batch]:
@@ -46,60 +45,31 @@ def _read_text(source: Input) -> Iterator[Batch]:
 
 
 def _read_parquet(source: Input) -> Iterator[Batch]:
+    """The file does not tell how large its repeated values grow, so small pieces are weighed."""
     from pyarrow.parquet import ParquetFile
 
-    parquet = ParquetFile(source.whole(), buffer_size=1 << 20, pre_buffer=False)
-    if not parquet.metadata.num_rows:
-        yield Batch.of(pa.Table.from_batches([], parquet.schema_arrow), uniform=True)
-    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-    size = sum(group.total_byte_size for group in groups) + 1
-    count = min(2 * ROWS, 4 * BLOCK_BYTES * parquet.metadata.num_rows // size + 1)
-    for rows in parquet.iter_batches(count, use_threads=False):
-        yield Batch.of(pa.Table.from_batches([rows]), uniform=True)
+    pieces, size = [], 0
+    parquet = ParquetFile(source.whole, buffer_size=1 << 20, pre_buffer=False)
+    for piece in parquet.iter_batches(_PIECE_ROWS, use_threads=False):
+        pieces.append(piece)
+        size += sum(flat(column).get_total_buffer_size() for column in piece.columns)
+        if size > 4 * BLOCK_BYTES or len(pieces) * _PIECE_ROWS >= 2 * ROWS:
+            yield Batch.of(pa.Table.from_batches(pieces).combine_chunks(), uniform=True)
+            pieces, size = [], 0
+    if pieces:
+        yield Batch.of(pa.Table.from_batches(pieces).combine_chunks(), uniform=True)
 
 
-READERS: dict[str, Callable[[Input], Iterator[Batch]]] = {
+_READERS: dict[str, Callable[[Input], Iterator[Batch]]] = {
     "csv": read_delimited,
     "tsv": partial(read_delimited, usual="\t"),
-    "jsonl": read_json,
-    "json": read_json,
     "txt": _read_text,
+    "whatsapp": read_chat,
     "parquet": _read_parquet,
-    "xlsx": read_workbook,
     "xml": read_tass,
+    **dict.fromkeys(["json", "jsonl"], read_json),
+    **dict.fromkeys(["xlsx", "xls", "ods"], read_workbook),
 }
-_ALIASES = {"ndjson": "jsonl", "js": "json", "tab": "tsv", "pq": "parquet", "xlsm": "xlsx"}
-
-
-def _format_of(source: Input) -> str:
-    """What the user says, else the first bytes of a binary file, the extension or the look."""
-    options = source.options
-    if options.format is not None:
-        if options.format not in READERS:
-            raise PolaridadError(f"the input format should be one of {', '.join(READERS)}")
-        return options.format
-    extension = extension_of(source.name)
-    if source.start.startswith(b"PAR1\x15"):
-        return "parquet"
-    if source.start.startswith(b"PK\x03\x04") and extension not in ("zip", "ods", "docx"):
-        return "xlsx"
-    if re.match(
-        rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\x28\xb5\x2f\xfd|\xfd7zXZ|BZh\d1AY", source.start
-    ):
-        raise WrongKindOfFile("binary data", "")
-    if (named := _ALIASES.get(extension, extension)) in READERS and named != "txt":
-        return named
-    first = source.head.lstrip()[:4096].decode(errors="replace").partition("\n")[0]
-    if re.match(r'\{\s*("[^"]*"\s*:|$)|\[\s*(\{|"[^"]*"\s*[,\]]|$)', first):
-        return "json"
-    if re.match(r"<\?xml|<tweets", first):
-        return "xml"
-    cells = re.split(r"[,;\t|](?! )", first)
-    has_header = len(cells) > 1 and all(len(cell.split()) < 4 for cell in cells)
-    if (has_header and candidates(cells, TEXT)) or re.match(r"\d{5,}\t|sep=.\r?$", first):
-        return "csv"
-    is_table = options.delimiter or options.header or options.text_column not in (None, "text")
-    return "csv" if is_table else "txt"
 
 
 @contextmanager
@@ -107,22 +77,15 @@ def blaming(name: str) -> Iterator[None]:
     """Name the file in whatever goes wrong with it."""
     try:
         yield
-    except (
-        PolaridadError,
-        UnicodeError,
-        pa.ArrowException,
-        EOFError,
-        zlib.error,
-        OSError,
-    ) as error:
+    except (PolaridadError, UnicodeError, *_DAMAGE) as error:
         if getattr(error, "errno", None):
             raise
         if isinstance(error, PolaridadError):
             blamed = error if isinstance(error, FileError) else FileError(str(error))
         elif isinstance(error, UnicodeError):
-            blamed = UnknownEncoding()
+            blamed = errors.UnknownEncoding()
         else:
-            blamed = DamagedFile(" ".join(str(error).split())[:200])
+            blamed = errors.DamagedFile(" ".join(str(error).split())[:200])
         blamed.file = name
         raise blamed from None
 
@@ -142,54 +105,62 @@ class Reader:
         self.sources: list[Source] = (
             list(sources) if isinstance(sources, list | tuple) else [sources]  # type: ignore[list-item]
         )
-        self.options, self._on_reject = _checked(options), on_reject
+        self.options, self._on_reject, self._rejected = _validated(options), on_reject, False
         self.name = ""
         """The file that the latest batch came from."""
+        self.layouts: list[Layout] = []
+        """What was chosen in each file so far."""
         self.fraction: float | None = None
         """The share of the bytes that have been read, if their number is known."""
 
     def __iter__(self) -> Iterator[Batch]:
-        sizes = [_size_of(source) for source in self.sources]
+        sizes, self.layouts = [_size_of(source) for source in self.sources], []
         for index, source in enumerate(self.sources):
-            with self._open(source) as (file, batches):
-                for batch in self._with_texts(batches):
-                    if all(sizes) and file.seekable():
+            with self._open(source) as (file, layout, batches):
+                for batch in filter(_has_rows, batches):
+                    batch = self._without_long_texts(self._with_texts(batch, layout), layout.rows)
+                    layout.rows += len(batch.texts)
+                    if all(sizes):
                         self.fraction = (sum(sizes[:index]) + file.tell()) / sum(sizes)
                     yield batch
+                # A filter before us in a pipeline may rightly find nothing.
+                if not (layout.rows or self._rejected or source == "-"):
+                    raise errors.NoRows
 
     @contextmanager
-    def _open(self, source: Source) -> Iterator[tuple[IO[bytes], Iterator[Batch]]]:
-        self.name = "standard input" if source == "-" else name_of(source)
+    def _open(self, source: Source) -> Iterator[tuple[IO[bytes], Layout, Iterator[Batch]]]:
+        self.name, self._rejected = "standard input" if source == "-" else name_of(source), False
+        self.layouts.append(layout := Layout(self.name, encoding=self.options.encoding))
         with blaming(self.name), opened(source) as file:
-            stream = Input(self.name, file, self.options, self._reject)
-            yield file, READERS[_format_of(stream)](stream)
+            stream = Input(layout, file, self.options, self._reject)
+            layout.format = format_of(stream)
+            yield file, layout, _READERS[layout.format](stream)
 
     def _reject(self, row: BrokenRow) -> None:
-        row.file = self.name
+        row.file, self._rejected = self.name, True
         if self._on_reject is None:
             raise row
         self._on_reject(row)
 
-    def _with_texts(self, batches: Iterator[Batch]) -> Iterator[Batch]:
-        wanted, column, count = self.options.text_column, None, 0
-        for batch in batches:
-            if (texts := batch.texts) is None:
-                table = unnested(batch.table)
-                if table.num_columns == 1 and wanted is None and batch.json_lines is None:
-                    column = column or table.column_names[0]
-                column = column or find_text(table, wanted)
-                texts = texts_of(table, column)
-                if not count + len(table):  # a header alone does not show what the columns hold
-                    column = None
-            batch = replace(batch, texts=texts, uniform=batch.uniform and len(self.sources) == 1)
-            yield self._without_long_texts(batch, count)
-            count += len(texts)
+    def _with_texts(self, batch: Batch, layout: Layout) -> Batch:
+        if not layout.text_columns:
+            wanted = [self.options.text_column, *self.options.more_text_columns]
+            layout.text_columns = [_text_column(_fields(batch), name) for name in wanted]
+        each = {}
+        for name in layout.text_columns:
+            texts = batch.picked(name)
+            each[name] = unguarded(texts_of(_fields(batch), name) if texts is None else texts)
+        return replace(
+            batch,
+            texts=each[layout.text_columns[0]],
+            each_text=each if len(each) > 1 else {},
+            uniform=batch.uniform and len(self.sources) == 1,
+        )
 
     def _without_long_texts(self, batch: Batch, before: int) -> Batch:
         if (pc.max(pc.binary_length(batch.texts)).as_py() or 0) <= MAX_TEXT_LENGTH:
             return batch
-        texts = batch.texts.to_pylist()
-        fits = [len(text or "") <= MAX_TEXT_LENGTH for text in texts]
+        fits = [len(text or "") <= MAX_TEXT_LENGTH for text in batch.texts.to_pylist()]
         problem = f"the text is over {MAX_TEXT_LENGTH:,} characters long; split it"
         for at in (at for at, fit in enumerate(fits) if not fit):
             row = str(batch.table.slice(at, 1).to_pylist()[0])
@@ -197,7 +168,29 @@ class Reader:
         return batch.keep(pa.array(fits))
 
 
-def _checked(options: ReadOptions) -> ReadOptions:
+def _has_rows(batch: Batch) -> bool:
+    return bool(batch.json_lines or len(batch.table))
+
+
+def _fields(batch: Batch) -> pa.Table:
+    return batch.fields() if batch.fields else unnested(batch.table)
+
+
+def _text_column(fields: pa.Table, wanted: str | None) -> str:
+    if wanted is not None:
+        inner = [name for name in fields.column_names if name.startswith(f"{wanted}.")]
+        if wanted in fields.column_names or not inner:
+            return find_column(fields.column_names, TEXT, wanted)
+        fields = fields.select(inner)
+    found = text_candidates(fields)
+    # JSON rows may spell one key in several ways, but then no row has both.
+    is_one = len(set(map(plain, found))) == 1
+    if not is_one or sum(len(fields) - fields[name].null_count for name in found) > len(fields):
+        raise errors.AmbiguousColumn("text", found)
+    return found[0]
+
+
+def _validated(options: ReadOptions) -> ReadOptions:
     try:
         "a".encode(options.encoding or "utf-8")
     except LookupError:
@@ -216,11 +209,10 @@ def _size_of(source: Source) -> int:
     return Path(name_of(source)).stat().st_size if is_path else 0
 
 
-def preview(source: Source, options: ReadOptions = _DEFAULTS) -> pa.Table:
-    """A file's first rows, whether or not it is clear which column holds the text."""
-    with Reader(source, options)._open(source) as (_, batches):
-        table = pa.table({})
-        for batch in batches:
-            if len(table := batch.table):
-                break
-        return table
+def preview(source: Source, options: ReadOptions = _DEFAULTS) -> tuple[Layout, pa.Table]:
+    """What would be chosen, with all the likely text columns, and the first batch of rows."""
+    with Reader(source, options)._open(source) as (_, layout, batches):
+        for batch in filter(_has_rows, batches):
+            layout.text_columns = text_candidates(_fields(batch))
+            return layout, batch.table
+        raise errors.NoRows

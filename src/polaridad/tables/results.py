@@ -1,17 +1,13 @@
 """A model's answers as the columns that we add to a table."""
 
-import json
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from polaridad.errors import PolaridadError
-from polaridad.tables.arrays import any_match, numbers, strings
-from polaridad.tables.batch import Batch
+from polaridad.tables.arrays import numbers, strings
 
 FILE_DECIMALS = 4
 
@@ -38,13 +34,3 @@ def check_free(added: Iterable[str], existing: Iterable[object], option: str) ->
             raise PolaridadError(
                 f"the input already has a column {name!r}; name ours apart, as with {option}"
             )
-
-
-def with_results(batch: Batch, results: Any, prefix: str = "") -> Batch:
-    """The batch with a model's answers after its own columns."""
-    columns = result_columns(results, prefix, FILE_DECIMALS)
-    keys = "|".join(re.escape(json.dumps(name, ensure_ascii=False)) for name in columns)
-    # JSON is parsed in full only if such a key is anywhere in it.
-    if batch.json_lines is None or not prefix.isascii() or any_match(batch.json_lines, keys):
-        check_free(columns, batch.load().column_names, "--prefix new_")
-    return replace(batch, results=columns)

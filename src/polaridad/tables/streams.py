@@ -6,6 +6,7 @@ import io
 import os
 import re
 import select
+import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from polaridad.errors import BrokenRow, PolaridadError, UnknownEncoding
-from polaridad.tables.options import ReadOptions
+from polaridad.tables.options import Layout, ReadOptions
 
 Source = str | os.PathLike[str] | IO[bytes]
 
@@ -26,8 +27,17 @@ FREE_EXPANSION = 256 << 20
 
 BAD_BYTES = "these bytes do not fit the file's encoding"
 
-# What tells encodings apart: a byte-order mark, or else whole letters from where ASCII ends.
-_TELLING = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|[\x80-\xff].{0,200}[\x80-\xbf]{0,3}")
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "mac-roman",
+    "cp850",
+]
+_UTF8_ACCENT = re.compile("á|é|í|ó|ú|ñ".encode())
 
 
 def in_memory(name: str, data: bytes = b"") -> io.BytesIO:
@@ -67,11 +77,10 @@ class Input:
     """An open source, unpacked and decoded as it is read."""
 
     def __init__(
-        self, name: str, file: Any, options: ReadOptions, reject: Callable[[BrokenRow], None]
+        self, layout: Layout, file: Any, options: ReadOptions, reject: Callable[[BrokenRow], None]
     ) -> None:
-        self.name, self.options, self.reject = name, options, reject
-        self.encoding = options.encoding
-        self.piped = not file.seekable()
+        self.layout, self.options, self.reject = layout, options, reject
+        self.piped = _is_pipe(file)
         self._file = self._packed = file
         self._unpacked = 0
         self.start = self._read()
@@ -96,6 +105,7 @@ class Input:
             block += (more := self._file.read1(BLOCK_BYTES))
         return bytes(block)
 
+    @cached_property
     def whole(self) -> IO[bytes]:
         """The bytes as a file that can seek, which binary formats need."""
         if self._file is self._packed and not self.piped:
@@ -105,12 +115,12 @@ class Input:
 
     def _transcode(self) -> Iterator[bytes]:
         """Bytes that do not fit the encoding stay invalid, for the reader to name their line."""
-        block, decoder = self.start, None
+        block, decoder, layout = self.start, None, self.layout
         while block:
-            if self.encoding is None and not block.isascii():
+            if layout.encoding is None and (not block.isascii() or b"\0" in block[:4]):
                 block += b"" if block[-1] < 0x80 else self._file.readline(256)  # a cut letter
-                self.encoding = _detect_encoding(block)
-            if (codec := codecs.lookup(self.encoding or "utf-8").name).startswith("utf-8"):
+                layout.encoding = _detect_encoding(block)
+            if (codec := codecs.lookup(layout.encoding or "utf-8").name).startswith("utf-8"):
                 yield block
             else:
                 errors = "surrogatepass" if codec.startswith("utf") else "surrogateescape"
@@ -129,8 +139,8 @@ class Input:
             if b"\n" in block or b"\r" in block or re.match(rb"(\xef\xbb\xbf)?\s*[\[<]", head):
                 break
             check_row_size(len(head), 1)
-        if b"\0" in head[:4]:
-            raise UnknownEncoding
+        if not self.piped and len(self.start) < BLOCK_BYTES and b"\n" in head:
+            head += b"\n"  # the file ends here, so its last line counts too
         return bytes(head).removeprefix(codecs.BOM_UTF8)
 
     def blocks(self) -> Iterator[bytes]:
@@ -167,21 +177,25 @@ class Input:
 
 
 def _detect_encoding(block: bytes) -> str:
-    from charset_normalizer import from_bytes
+    # For one damaged letter, the detector would read all of a UTF-8 file as DOS, in silence.
+    if _UTF8_ACCENT.search(block) and not block.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "utf-8-sig" if block.startswith(codecs.BOM_UTF8) else "utf-8"
+    import chardet
 
-    sample = next(_TELLING.finditer(block))[0]
-    fitting = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99)
-    # Windows-1252 fits almost any bytes, and UTF-8 hardly ever by chance.
-    match = max(fitting, key=lambda match: match.encoding != "cp1252", default=None)
-    if match is None or (match.encoding == "cp1252" and _is_garbled(block)):
+    found = chardet.detect(
+        block, max_bytes=len(block), include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    if found["encoding"] is None:
         raise UnknownEncoding
-    return "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding
+    return codecs.lookup(found["encoding"]).name
 
 
-def _is_garbled(block: bytes) -> bool:
-    """Whether Windows-1252 would give signs inside words (`m‡s`, `a¤o`) and not one accent."""
-    signs = re.search(rb"[A-Za-z][\x82\x87\x8e\x96\x97\x9c\xa2\xa4][a-z]", block)
-    return bool(signs) and not re.search("[áéíóúñ]".encode("cp1252"), block)
+def _is_pipe(file: IO[bytes]) -> bool:
+    """On Windows, a pipe says that it can seek."""
+    try:
+        return not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except OSError:
+        return not file.seekable()
 
 
 def _is_ready(pipe: IO[bytes]) -> bool:
@@ -209,6 +223,6 @@ def opened(source: Source) -> Iterator[IO[bytes]]:
         elif isinstance(source, str | os.PathLike):
             yield stack.enter_context(Path(source).open("rb"))
         else:
-            if source.seekable():
+            if not _is_pipe(source):
                 source.seek(0)
             yield source

@@ -1,5 +1,6 @@
 """Reading the XML of the TASS corpora."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -42,13 +43,15 @@ def _row(tweet: Element) -> dict[str, Any]:
         # Social-TV and STOMPOL mark aspects inside the text.
         marked = [{"text": aspect.text, **aspect.attrib} for aspect in aspects]
         return row | {"content": "".join(tweet.itertext()), "aspects": marked}
+    alike = defaultdict(list)
     for child in tweet:
         if child.tag in ("sentiment", "sentiments") and len(child):
             row |= _polarities(child)
         elif child.tag == "topics":
             row["topics"] = [topic.text for topic in child]
         else:
-            row[child.tag] = "".join(child.itertext())
+            alike[child.tag].append("".join(child.itertext()))
+            row[child.tag] = alike[child.tag] if alike[child.tag][1:] else alike[child.tag][0]
     return row
 
 

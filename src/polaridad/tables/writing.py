@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,26 +21,36 @@ import pyarrow.compute as pc
 from polaridad.errors import PolaridadError
 from polaridad.runtime.atomic import replacing
 from polaridad.tables.arrays import as_text, contents
-from polaridad.tables.batch import Batch
-from polaridad.tables.excel import write_workbook
-from polaridad.tables.lines import csv_header, csv_lines, json_lines, run_lines
+from polaridad.tables.batch import Batch, Style
+from polaridad.tables.lines import csv_lines, json_lines, run_lines
+from polaridad.tables.new_workbook import write_workbook
+from polaridad.tables.own_workbook import write_back
 from polaridad.tables.streams import Source, extension_of, name_of
 
-FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "run")
+FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "xlsm", "run")
 _ALIASES = {"ndjson": "jsonl", "tab": "tsv", "qrel": "run", "pq": "parquet"}
 _ROW_GROUP_BYTES = 16 << 20
 _Map = Callable[..., Iterator[Any]]
 
 
+class Written(NamedTuple):
+    guarded: int = 0
+    """Cells that got an apostrophe, so that no spreadsheet runs them."""
+    own_workbook: bool = False
+    """Whether the output is the input's workbook, rather than its values alone."""
+
+
 def output_format(target: Source, format: str | None = None) -> str:
     """The format asked for, else the extension's; JSON Lines for standard output."""
     name = name_of(target)
-    chosen = format or ("jsonl" if name == "-" or name.startswith("/dev/") else extension_of(name))
+    chosen = format or extension_of(name) or ("jsonl" if re.match("-$|/dev/", name) else "")
     if (chosen := _ALIASES.get(chosen, chosen)) not in FORMATS:
         raise PolaridadError(
             f"cannot write {format or name!r}; the extension or format should be one of "
             + ", ".join(FORMATS)
         )
+    if chosen.startswith("xls") and name.lower().endswith(".gz"):
+        raise PolaridadError(f"cannot write {name!r}: a workbook is packed already; drop the .gz")
     return chosen
 
 
@@ -49,10 +60,12 @@ def write(
     format: str | None = None,
     verbatim: bool = False,
     overlap: bool = False,
-) -> None:
+    for_excel: bool = False,
+) -> Written:
     """Write the rows as they come. `verbatim` leaves out the `'` that disarms formulas in CSV.
 
     With `overlap`, a second thread works on each batch while the next is being made.
+    `for_excel` gives a UTF-8 CSV the mark that Excel needs even if its input had none.
     """
     each: _Map = _map_behind if overlap else map
     format = output_format(target, format)
@@ -66,12 +79,22 @@ def write(
             _write_array(each(json_lines, batches), file)
         else:
             batches = _uniform(iter(batches), stack.enter_context(_spool(target)))
+            first = next(batches)
+            batches = chain([first], batches)
+            # Excel refuses a workbook whose extension is wrong about its macros.
+            if first.place and format == first.place.workbook.extension:
+                write_back(first.place, batches, file)
+                return Written(own_workbook=True)
+            if format == "xlsm":
+                raise PolaridadError("only one .xlsm input can be written as .xlsm; write .xlsx")
             if format == "xlsx":
                 write_workbook(batches, file, on_disk)
             elif format == "parquet":
                 _write_parquet(batches, file)
             else:
-                _write_delimited(batches, file, format == "tsv", verbatim, each)
+                style = _style(first.style, format == "tsv", target != "-", for_excel)
+                return Written(_write_delimited(first, batches, file, style, verbatim, each))
+    return Written()
 
 
 def _map_behind(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
@@ -154,29 +177,45 @@ def _conform(table: pa.Table, name: str, kind: pa.DataType) -> pa.Array:
     return as_text(table[name]) if kind == pa.string() else table[name].cast(kind)
 
 
-def _write_delimited(
-    batches: Iterator[Batch], file: IO[bytes], tabs: bool, verbatim: bool, each: _Map
-) -> None:
-    first = next(batches)
-    style = first.style
+def _style(style: Style, tabs: bool, is_file: bool, for_excel: bool) -> Style:
+    """Excel shows the accents of a UTF-8 CSV only after a byte-order mark."""
+    encoding = style.encoding or "utf-8"
+    is_converted = not tabs and (style.encoding is None or style.delimiter == "\t")
+    if encoding == "utf-8" and (for_excel or (is_converted and is_file)):
+        encoding = "utf-8-sig"
     if tabs:
         style = replace(style, delimiter="\t", preamble="")
-    elif style.delimiter == "\t" and not style.encoding.startswith("utf-16"):
+    elif style.delimiter == "\t" and not encoding.startswith("utf-16"):
         # Excel splits a .csv at tabs only if it is UTF-16.
         style = replace(style, delimiter=";" if style.decimal == "," else ",", preamble="")
-    encoder = codecs.getincrementalencoder(style.encoding)()
-    header = csv_header(first.table.column_names, style, verbatim)
-    rows = each(lambda batch: csv_lines(batch.table, style, verbatim), chain([first], batches))
-    for lines in filter(len, chain([header], rows)):
-        data = contents(lines)
-        as_it_is = style.encoding.startswith("utf-8") and lines is not header
+    return replace(style, encoding=encoding)
+
+
+def _write_delimited(
+    first: Batch,
+    batches: Iterator[Batch],
+    file: IO[bytes],
+    style: Style,
+    verbatim: bool,
+    each: _Map,
+) -> int:
+    encoding, names = style.encoding or "utf-8", first.table.column_names
+    encoder = codecs.getincrementalencoder(encoding)()
+    file.write(encoder.encode(style.preamble))
+    header = Batch.of({name: [style.titles.get(name, name)] for name in names})
+    guarded = 0
+    for lines, count in each(
+        lambda b: csv_lines(b.table, style, verbatim), chain([header], batches)
+    ):
+        data, guarded = contents(lines) if len(lines) else b"", guarded + count
         try:
-            file.write(data if as_it_is else encoder.encode(str(data, "utf-8")))
+            file.write(data if encoding.startswith("utf-8") else encoder.encode(str(data, "utf-8")))
         except UnicodeEncodeError:
             raise PolaridadError(
-                f"a row does not fit the first input's encoding, {style.encoding}; write xlsx"
+                f"a row does not fit the first input's encoding, {encoding}; write xlsx"
             ) from None
         file.flush()
+    return guarded
 
 
 def _write_array(rows: Iterable[pa.Array], file: IO[bytes]) -> None:

@@ -1,0 +1,25 @@
+import pytest
+
+MESSAGES = [
+    "Los mensajes están cifrados de extremo a extremo.",
+    "Ana: Te digo: llegó\nroto",
+    "+34 600 11 22 33: {media}",
+    "Ana: Genial \u200e<Se editó este mensaje.>",
+]
+
+
+@pytest.mark.parametrize(
+    ("start", "media"),
+    [
+        ("14/3/24 09:01 - ", "<Multimedia omitido>"),
+        ("14/3/2024, 9:01\u202fp.\u00a0m. - ", "IMG-1.jpg (archivo adjunto)"),
+        ("[14/3/24, 09:01:02] ", "\u200eimagen omitida"),
+        ("\u200e[3/14/24, 9:01:02 PM] ", "\u200e<attached: 1.jpg>"),
+    ],
+)
+def test_a_row_for_each_message(read, small_blocks, start, media):
+    chat = "".join(f"{start}{message.format(media=media)}\r\n" for message in MESSAGES * 5)
+    rows, texts = read("chat.txt", chat)
+    assert texts == [None, "Te digo: llegó\nroto", None, "Genial"] * 5
+    date = start.strip("\u200e[]- ")
+    assert rows[2] == {"date": date, "sender": "+34 600 11 22 33", "text": media}
