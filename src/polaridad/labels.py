@@ -66,9 +66,18 @@ def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
 
 def label_names(labels: Iterable[Any]) -> list[str]:
     """Each label by one name: its level if all are polarities, else its usual spelling."""
-    spelt = [_spelt(label, row) for row, label in enumerate(labels, 1)]
+    if isinstance(labels, str | Mapping):
+        raise PolaridadError(f"expected a label for each text, not a {type(labels).__name__}")
+    spelt = [_spelt(label, row) for row, label in enumerate(_rows_of(labels), 1)]
     names: Mapping[Any, str] = parse_polarities(spelt) or usual_spellings(Counter(spelt))
     return [names[label] for label in spelt]
+
+
+def _rows_of(labels: Any) -> Iterable[Any]:
+    """A data frame would give its column names, and Arrow its own scalars."""
+    if hasattr(labels, "to_pylist"):
+        return labels.to_pylist()
+    return labels.to_numpy() if hasattr(labels, "columns") else labels
 
 
 def _spelt(label: Any, row: int) -> str:

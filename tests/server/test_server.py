@@ -123,7 +123,7 @@ def test_a_labelled_workbook_keeps_its_own_columns(server):
     workbook.save(file)
     assert server.send("/files/columns?name=a.xlsx", file.getvalue()).json["sheets"][1] == "Mayo"
     answer = server.send("/files/labelled?name=a.xlsx&sheet=Mayo&levels=3", file.getvalue())
-    names, cells = openpyxl.load_workbook(io.BytesIO(answer.body)).active.values
+    names, cells = openpyxl.load_workbook(io.BytesIO(answer.body))["Mayo"].values
     assert names[:3] == ("texto", "score", "new_polarity")
     assert cells[:3] == ("Pésimo Mayo", 7, "N")
 

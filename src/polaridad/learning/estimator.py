@@ -43,11 +43,12 @@ class PolarityClassifier(ClassifierMixin, BaseEstimator):
             c=recipe.c if self.c is None else float(self.c),
             seed=recipe.seed if self.seed is None else int(self.seed),
         )
-        given = np.asarray(y if hasattr(y, "__len__") else list(y)).ravel()
-        self.model_ = train(X, given.tolist(), recipe, self.threads)
+        labels = y if hasattr(y, "__len__") else list(y)
+        named = label_names(labels)  # before NumPy, which would spell a NaN among names as "nan"
+        self.model_ = train(X, named, recipe, self.threads)
         # Of several spellings of one label, the first stands for all.
-        spellings, rows = np.unique(given, return_index=True)
-        names = np.array(label_names(given.tolist()))[rows]
+        spellings, rows = np.unique(np.asarray(labels).ravel(), return_index=True)
+        names = np.array(named)[rows]
         firsts = np.sort(np.unique(names, return_index=True)[1])
         self.classes_ = spellings[firsts]
         self._columns = [self.model_.labels.index(name) for name in names[firsts]]

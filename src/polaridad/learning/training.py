@@ -80,7 +80,7 @@ def train(
 ) -> Model:
     """A model for any set of labels. The same texts, labels and recipe give the same model."""
     settings, texts = get_recipe(recipe), as_sequence(texts)
-    names, codes = _encode(labels.to_pylist() if hasattr(labels, "to_pylist") else labels)
+    names, codes = _encode(labels)
     if len(texts) != len(codes):
         raise PolaridadError(f"there are {len(texts):,} texts but {len(codes):,} labels")
     fit = _from_bundled if settings.start_from else _from_scratch

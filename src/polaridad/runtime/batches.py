@@ -43,13 +43,15 @@ def as_sequence(texts: Texts) -> Any:
             column = pa.chunked_array(texts)
             if pa.types.is_dictionary(column.type):  # Arrow cannot unpack Polars' own kind
                 column = column.cast(pa.dictionary(pa.int64(), pa.large_string()))
+            if pa.types.is_floating(column.type):  # a NaN is missing, not the text "nan"
+                return column.to_pylist()
             return column.cast(pa.large_string())
         except pa.ArrowException as error:
             raise PolaridadError(f"expected texts: {error}") from None
     return list(texts)
 
 
-def _text_or_none(value: object) -> str | None:
+def _text_or_none(value: object, row: int) -> str | None:
     """A cell as text, or None if it is missing."""
     if isinstance(value, str) or value is None:
         return value
@@ -57,14 +59,14 @@ def _text_or_none(value: object) -> str | None:
         return None if value != value else str(value)
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
-    raise PolaridadError(f"expected a text, not {type(value).__name__}")
+    raise PolaridadError(f"expected a text, not {type(value).__name__}, in row {row:,}")
 
 
-def _from_list(texts: Sequence[Any]) -> tuple[RawTexts, ndarray]:
+def _from_list(texts: Sequence[Any], start: int) -> tuple[RawTexts, ndarray]:
     try:
         return RawTexts.of(texts), _NONE_MISSING
     except TypeError:
-        cells = [_text_or_none(text) for text in texts]
+        cells = [_text_or_none(text, row) for row, text in enumerate(texts, start + 1)]
         missing = np.flatnonzero([cell is None for cell in cells])
         return RawTexts.of([cell or "" for cell in cells]), missing
 
@@ -107,10 +109,10 @@ def map_batches(
 ) -> tuple[list[_Result], ndarray]:
     """`work` on each batch, in order, and the places of missing texts, which it sees as empty."""
     rows = as_sequence(texts)
-    convert = _from_list if isinstance(rows, list) else _from_arrow
 
     def run(start: int) -> tuple[list[_Result], ndarray]:
-        batch, missing = convert(rows[start : start + batch_size])
+        part = rows[start : start + batch_size]
+        batch, missing = _from_list(part, start) if isinstance(part, list) else _from_arrow(part)
         done = [work(piece) for piece in _pieces(batch)]
         return done, missing + start if missing.size else missing
 

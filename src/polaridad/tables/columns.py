@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from polaridad.errors import AmbiguousColumn, MissingColumn, NoLabels
 from polaridad.labels import parse_polarity
-from polaridad.tables.arrays import as_text, literal
+from polaridad.tables.arrays import as_text, is_number, literal
 
 
 @dataclass(frozen=True)
@@ -134,6 +134,8 @@ def text_candidates(table: pa.Table) -> list[str]:
     """The column that holds free text or, if several are as likely, all of those."""
     amounts, prose, named = {}, [], []
     for name, column in zip(table.column_names, table.columns, strict=True):
+        if is_number(column.type) or pa.types.is_temporal(column.type):
+            continue
         # Cutting comes first, since a cell may be a whole novel.
         cells = pc.utf8_slice_codeunits(as_text(column.drop_null()[:1000]), 0, 300).drop_null()
         cells = cells.filter(pc.match_substring_regex(cells, r"\S"))

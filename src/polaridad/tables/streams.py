@@ -140,7 +140,7 @@ class Input:
                 break
             check_row_size(len(head), 1)
         if not self.piped and len(self.start) < BLOCK_BYTES and b"\n" in head:
-            head += b"\n"  # the file ends here, so its last line counts too
+            head = head.removesuffix(b"\n") + b"\n"  # the file ends here: its last line counts too
         return bytes(head).removeprefix(codecs.BOM_UTF8)
 
     def blocks(self) -> Iterator[bytes]:
