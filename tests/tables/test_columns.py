@@ -54,13 +54,14 @@ def test_the_text_among_names_that_resemble_it(read, content):
     [
         {"Queja": "Muy caro", "Respuesta": "Gracias por escribir"},
         {"Mensaje": "Muy caro", "Comentario del agente": "Se le llama"},
+        {"marca": "Telenube", "¿Qué tal?": ""},
         {"q1": "bien", "q2": "mal"},
     ],
 )
 def test_two_columns_that_are_as_likely_need_a_choice(read, row):
     files = {"a.csv": f"{','.join(row)}\n{','.join(row.values())}\n", "a.jsonl": json.dumps(row)}
     for name, content in files.items():
-        with pytest.raises(PolaridadError, match=", ".join(map(repr, row))):
+        with pytest.raises(PolaridadError, match=", ".join(map(repr, row)).replace("?", ".")):
             read(name, content)
 
 

@@ -162,3 +162,12 @@ def test_a_preview_tells_what_was_chosen_and_the_caller_may_choose_otherwise():
     assert layout.first_rows[1] == ["Encuesta", "Mayo", ""]
     layout, table = preview(source, ReadOptions(header_row=1))
     assert (table.column_names, len(table)) == (["Encuesta", "Mayo", "column_3"], 2)
+
+
+def test_a_workbook_with_macros_keeps_them_only_as_xlsm(convert):
+    with xlsxwriter.Workbook(source := in_memory("a.xlsm")) as book:
+        book.add_worksheet().write_column(0, 0, ["texto", "Fatal"])
+        book.add_vba_project(io.BytesIO(b"macros"), is_stream=True)
+    for name, kept in ("b.xlsm", True), ("b.xlsx", False):
+        parts = zipfile.ZipFile(io.BytesIO(convert(source, name, label=True))).namelist()
+        assert ("xl/vbaProject.bin" in parts) == kept

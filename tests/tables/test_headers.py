@@ -72,3 +72,30 @@ def test_a_row_of_questions_under_the_names(read):
 def test_a_first_row_of_words_like_the_rest_needs_a_choice(read):
     with pytest.raises(PolaridadError, match="header or a text"):
         read("a.csv", "ana,Muy mal todo esto\nluis,Me encanta este lugar\n")
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "Informe,Calidad,Mayo",
+        "Informe,Calidad,Mayo\nAutor,Ana,Gil\n,,",
+        "Comentarios,Mayo,",
+        "Datos,,Opinión",
+    ],
+)
+def test_titles_as_wide_as_the_table(read, titles):
+    content = f"{titles}\nFolio,Día,Cuéntenos su experiencia\n" + "1,2/1/25,Muy mal todo\n" * 4
+    row = {"Folio": "1", "Día": "2/1/25", "Cuéntenos su experiencia": "Muy mal todo"}
+    assert read("a.csv", content)[0] == [row] * 4
+
+
+@pytest.mark.parametrize(
+    "top", ["Encuesta de mayo\n\n¿Qué opinas?", "Encuesta de mayo\nComentario"]
+)
+def test_a_title_over_a_lone_column(read, top):
+    assert read("a.csv", f"{top}\nMuy mal todo\n")[1] == ["Muy mal todo"]
+
+
+def test_a_header_over_words_alone(read):
+    assert len(read("a.csv", "Sede,Lo que nos dijo\n" + "Sur,Muy mal todo\n" * 4)[1]) == 4
+    assert len(read("a.csv", "Sede,Queja\nNorte,Muy mal todo\n\nSur,comentario\n")[1]) == 2

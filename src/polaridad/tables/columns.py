@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow.types import is_temporal
 
 from polaridad.errors import AmbiguousColumn, MissingColumn, NoLabels
 from polaridad.labels import parse_polarity
@@ -132,34 +134,51 @@ def find_label(names: Sequence[str], wanted: str | None) -> str:
 
 def text_candidates(table: pa.Table) -> list[str]:
     """The column that holds free text or, if several are as likely, all of those."""
-    amounts, prose, named = {}, [], []
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        if is_number(column.type) or pa.types.is_temporal(column.type):
-            continue
-        # Cutting comes first, since a cell may be a whole novel.
-        cells = pc.utf8_slice_codeunits(as_text(column.drop_null()[:1000]), 0, 300).drop_null()
-        cells = cells.filter(pc.match_substring_regex(cells, r"\S"))
-        worded = cells.filter(pc.invert(pc.match_substring_regex(cells, _NO_WORDS)))
-        distinct, key = pc.unique(worded), plain(name)
-        is_choice = len(worded) >= 10 and _FAR_MORE * len(distinct) <= len(worded)
-        if len(worded) and not all(map(parse_polarity, distinct.to_pylist())):
-            amounts[name] = pc.sum(pc.utf8_length(distinct)).as_py()
-            if _FAR_MORE * pc.sum(pc.match_substring_regex(worded, _PHRASE)).as_py() >= len(cells):
-                prose.append(name)
-        # `contenido` or `post` may hold a kind or a link instead; `comentario` may be terse.
-        is_terse = name in amounts and not is_choice
-        is_clear = re.match(f"{_CERTAIN}|{_CLEAR}", key) and (is_terse or not len(cells))
-        if (name in prose or is_clear) and (
-            candidates([name], USUAL_TEXT) or re.fullmatch(_LONGER, key)
-        ):
-            named.append(name)
+    columns = zip(table.column_names, table.columns, strict=True)
+    held = {name: _content(column) for name, column in columns}
+    prose = [name for name, content in held.items() if content.kind == "prose"]
+    named = [name for name, content in held.items() if _is_named_text(name, content.kind)]
     if any(re.fullmatch(_CERTAIN, plain(name)) for name in named):
         named = candidates(named, TEXT)
-    names = table.column_names
-    found = named or prose or candidates(names, TEXT) or list(amounts) or names
-    found = [name for name in found if name in amounts] or named or list(amounts) or found
-    most = max((amounts.get(name, 0) for name in found), default=0)
-    return [name for name in found if _FAR_MORE * amounts.get(name, 0) >= most]
+    if likely := named or prose:
+        most = max(held[name].letters for name in likely)
+        return [name for name in likely if _FAR_MORE * held[name].letters >= most]
+    possible = [name for name, content in held.items() if content.kind != "values"]
+    return candidates(possible, TEXT) or possible or list(held)
+
+
+class _Content(NamedTuple):
+    kind: Literal["empty", "values", "choices", "words", "prose"]
+    letters: int = 0
+    """Over the distinct cells, so that a stock phrase counts once."""
+
+
+def _content(column: pa.ChunkedArray) -> _Content:
+    if column.null_count < len(column) and (is_number(column.type) or is_temporal(column.type)):
+        return _Content("values")
+    cells = pc.utf8_slice_codeunits(as_text(column.drop_null()[:1000]), 0, 300)
+    if not len(cells := cells.filter(pc.match_substring_regex(cells, r"\S"))):
+        return _Content("empty")
+    worded = cells.filter(pc.invert(pc.match_substring_regex(cells, _NO_WORDS)))
+    distinct = pc.unique(worded).to_pylist()
+    if all(map(parse_polarity, distinct)):
+        return _Content("values")
+    letters = sum(map(len, distinct))
+    if _FAR_MORE * pc.sum(pc.match_substring_regex(worded, _PHRASE)).as_py() >= len(cells):
+        return _Content("prose", letters)
+    return _Content(
+        "choices" if len(worded) >= 10 + _FAR_MORE * len(distinct) else "words", letters
+    )
+
+
+def _is_named_text(name: str, kind: str) -> bool:
+    """`contenido` or `post` may hold a kind or a link instead; `comentario` may be terse."""
+    key = plain(name)
+    is_clear = re.match(_CLEAR, key) and kind in ("words", "empty")
+    if re.fullmatch(_CERTAIN, key):
+        return kind != "values"
+    is_usual = candidates([name], USUAL_TEXT) or re.fullmatch(_LONGER, key)
+    return bool(is_usual and (is_clear or kind == "prose"))
 
 
 def unnested(table: pa.Table) -> pa.Table:

@@ -7,7 +7,7 @@ from polaridad.tables.arrays import concatenate
 
 # `@ana hola` and `+34 600` can run nothing. A function needs `name(`, another program
 # `name|topic!`, and another file `[name]`, `'name'!` or `'name'#`.
-_RUNS = r"(?s)^\s*=|^(?:[\t\r]|\s*[+\-@]).*(?:[\pL\d_]\s*\(|[|\]].*!|'[!#])"
+_RUNS = r"(?s)^(?:\s*=|(?:[\t\r]|\s*[+\-@]).*?(?:[\w\x{c0}-\x{1fff}]\s*\(|[|\]].*!|'[!#]))"
 
 
 def guarded(cells: pa.Array) -> tuple[pa.Array, int]:

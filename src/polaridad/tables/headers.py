@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
+from typing import NamedTuple
 
 from polaridad.errors import AmbiguousHeader, NoRows, PolaridadError
 from polaridad.labels import parse_polarity
@@ -60,62 +61,93 @@ def kind_of(cell: str) -> str:
     return "label" if parse_polarity(cell) else "word"
 
 
-def _contrasts(rows: Sequence[Row], index: int) -> list[tuple[str, str, float]]:
-    """For each cell of a row: its kind, the usual kind under it, and the share filled there."""
-    below = [row for row in rows[index + 1 : index + 1 + _TITLE_ROWS] if not is_blank(row)]
-    found = []
-    for at, cell in enumerate(rows[index]):
-        if cell.strip():
-            under = [kind_of(row[at]) for row in below if row[at:] and row[at].strip()]
-            usual = mode(under[::-1] or [kind_of(cell)])
-            found.append((kind_of(cell), usual, len(under) / max(len(below), 1)))
-    return found
+class _Contrast(NamedTuple):
+    """How many cells of a row are of each sort, given what lies under them."""
+
+    over_values: int
+    """Words over a column of numbers, dates or labels: the surest sign of a header."""
+    words: int
+    """Words over other words, or over nothing."""
+    phrases: int
+    """Phrases over phrases, which may be names or texts."""
+    values: int
+    """Values over their like: the surest sign of data."""
 
 
-def _evidence(kind: str, under: str) -> int:
-    """2 for a name over values, -1 for a value over its like, 0 for what could be either."""
-    if kind in _VALUES:
-        return -1 if kind == under else 0
-    return 2 if under in _VALUES else int(kind != "phrase" or under != "phrase")
+def _under(rows: Sequence[Row], index: int, at: int) -> list[str]:
+    below = rows[index + 1 : index + 1 + _TITLE_ROWS]
+    return [row[at] for row in below if row[at:] and row[at].strip()]
+
+
+def _contrast(rows: Sequence[Row], index: int) -> _Contrast:
+    sorts = []
+    for at, cell in enumerate(rows[index][:MAX_COLUMNS]):
+        kind = kind_of(cell)
+        under = mode([*map(kind_of, reversed(_under(rows, index, at)))] or [kind])
+        if kind in _VALUES:
+            sorts += ["values"] if kind == under else []
+        elif cell.strip():
+            is_phrase = kind == under == "phrase"
+            sorts.append("over_values" if under in _VALUES else "phrases" if is_phrase else "words")
+    return _Contrast(*map(sorts.count, _Contrast._fields))
+
+
+def _is_all_names(rows: Sequence[Row], index: int) -> bool:
+    """Unlike an answer with gaps, it has different words over the ids and all other values."""
+    row, contrast = rows[index], _contrast(rows, index)
+    is_keyed = any(kind_of(cell) in _VALUES for cell in _under(rows, index, 0))
+    is_whole = len(set(row)) == filled(row) == len(row)
+    return is_keyed and is_whole and contrast.over_values > 1 > contrast.values
+
+
+def _is_marked(row: Row) -> bool:
+    return any(map(_SURVEY_MARK.fullmatch, row)) and not any(kind_of(c) in _VALUES for c in row)
 
 
 def likeliest_header(rows: Sequence[Row], wanted: str | None) -> int:
-    """Only titles may lie above it: narrower rows, or notes that a blank row ends."""
-    merits, widest, after_blank = {}, 0, False
+    """The last row of names over values before the data; failing that, the widest of words."""
+    merits: dict[int, tuple[bool, int, float]] = {}
+    widest, full = 0, mode([filled(row) for row in rows if not is_blank(row)][::-1] or [0])
     for index, row in enumerate(rows[:_TITLE_ROWS]):
-        width, named = filled(row), bool(candidates(row, TEXT, wanted))
-        # In one column, a blank row is a missing text: only a name shows a header after it.
-        if width > widest or (after_blank and (width > 1 or named)):
-            cells = [
-                (_evidence(kind, under), share) for kind, under, share in _contrasts(rows, index)
-            ]
-            merit = sum(evidence for evidence, share in cells if share >= 0.5)
-            merits[index] = merit + width / 100 + named * (100 if wanted else 0.5)
-            if named and width == len(row) > 1 and min(cells)[0] >= 0:
-                break  # a whole row of names is no title
-        if width and not row[0].startswith("# "):
-            is_note = width == 2 and row[0].rstrip().endswith(":")
-            # pandas leaves its first column without a name.
-            unnamed = not row[0].strip() and width == len(row) - 1
-            widest = max(widest, width - is_note + unnamed)
-        after_blank = not width and (after_blank or widest <= 2 or len(merits) == 1 == index)
+        if not (width := filled(row)) or row[0].startswith("# ") or _is_marked(row):
+            continue
+        contrast, named = _contrast(rows, index), bool(candidates(row, TEXT, wanted))
+        is_sure = width > 1 and contrast.over_values > 0 == contrast.values
+        after_blank = index > 0 and is_blank(rows[index - 1])
+        if len(row) == 1:  # a blank row may be a missing text, so only a name shows a header
+            named |= after_blank and index < 4 and kind_of(row[0]) == "question"
+            follows_titles = named and (after_blank or index < 4)
+        else:
+            follows_titles = is_sure and (after_blank or _is_all_names(rows, index))
+        if width > widest or follows_titles:
+            words = contrast.words + contrast.phrases / 2 + contrast.over_values - contrast.values
+            merits[index] = named and bool(wanted), is_sure * (index + 1), words + 0.75 * named
+        is_note = width == 2 and row[0].rstrip().endswith(":")
+        is_whole = named and width == len(row) > 1 and not contrast.values
+        if is_whole or (contrast.values and width >= full > 1 and not is_note):
+            break
+        # pandas leaves its first column without a name.
+        widest = max(widest, width - is_note + (not row[0].strip() and width == len(row) - 1))
     return max(merits, key=merits.__getitem__, default=0)
 
 
 def _is_header(rows: Sequence[Row], index: int, wanted: str | None) -> bool:
-    row, contrasts = rows[index], _contrasts(rows, index)
-    evidence = [_evidence(kind, under) for kind, under, _ in contrasts]
-    if wanted not in (None, "text") and -1 not in evidence:
+    row, contrast = rows[index], _contrast(rows, index)
+    if contrast.values:
+        named = candidates(row, TEXT, wanted) or (
+            contrast.over_values and candidates(row, ANY_NAME)
+        )
+        return bool(named) or contrast.over_values > contrast.values
+    if contrast.over_values or wanted not in (None, "text") or candidates(row, TEXT):
         return True
-    if evidence.count(2) > evidence.count(-1) or -1 in evidence:
-        named = candidates(row, TEXT, wanted) and (index == 0 or 2 in evidence or wanted)
-        return bool(named) or evidence.count(2) > evidence.count(-1)
+    columns = [_under(rows, index, at) for at in range(len(row))]
     if len(row) > 1:
-        if ("phrase", "phrase") not in [pair[:2] for pair in contrasts] or candidates(
-            row, ANY_NAME
-        ):
+        # A column that repeats a few choices would repeat a first row of data too.
+        pairs = zip(row, columns, strict=True)
+        apart = any(cell not in under and len(under) > 3 * len(set(under)) for cell, under in pairs)
+        if apart or not contrast.phrases or candidates(row, ANY_NAME):
             return True
-    elif candidates(row, TEXT) or contrasts[0][0] == "question" != contrasts[0][1]:
+    elif kind_of(row[0]) == "question" != mode(map(kind_of, columns[0] or row)):
         return True
     elif wanted or not (_HEADING.fullmatch(row[0].strip()) or candidates(row, ANY_NAME)):
         return False
@@ -123,14 +155,9 @@ def _is_header(rows: Sequence[Row], index: int, wanted: str | None) -> bool:
 
 
 def _continues_header(rows: Sequence[Row], index: int) -> bool:
-    """Survey tools add a row of questions, with words over every column of dates or numbers."""
-    following = rows[index + 1 : index + 2]  # Qualtrics marks the row under its questions
-    marked = [*rows[index], *(cell for row in following for cell in row if cell.startswith("{"))]
-    if any(map(_SURVEY_MARK.fullmatch, marked)):
-        return not any(kind_of(cell) in _VALUES for cell in rows[index])
-    evidence = [_evidence(kind, under) for kind, under, _ in _contrasts(rows, index)]
-    all_differ = len(set(rows[index])) == filled(rows[index]) == len(rows[index])
-    return all_differ and evidence[:1] == [2] and evidence.count(2) > 1 and -1 not in evidence
+    """Survey tools add a row of questions, or of marks of their own, or one and then the other."""
+    following = "".join(rows[index + 1][:1]) if rows[index + 1 :] else ""
+    return _is_marked(rows[index]) or "ImportId" in following or _is_all_names(rows, index)
 
 
 def find_header(numbered: dict[int, list[str]], options: ReadOptions, layout: Layout) -> Header:

@@ -64,8 +64,9 @@ def _from_pandas(record: Record) -> list[Record] | None:
         parts = [{str(at): cell for at, cell in enumerate(part)} for part in parts]
     if not parts or not all(isinstance(p, dict) and p.keys() == parts[0].keys() for p in parts):
         return None
-    labels = list(parts[0])
-    is_counted = labels == list(map(str, range(len(labels))))
+    counted = list(map(str, range(len(parts[0]))))
+    is_counted = parts[0].keys() == set(counted)
+    labels = counted if is_counted else list(parts[0])
     if not is_counted and (candidates(labels, TEXT) or all(map(str.isdecimal, record))):
         return [{"index": key} | part for key, part in record.items()] if parts[1:] else None
     rows = [dict(zip(record, (part[label] for part in parts), strict=True)) for label in labels]

@@ -11,7 +11,7 @@ from polaridad.errors import AmbiguousSheet, DamagedFile, MissingSheet, NoRows
 from polaridad.tables.arrays import column_of, spell
 from polaridad.tables.batch import ROWS, Batch, Style
 from polaridad.tables.columns import TEXT, USUAL_TEXT, candidates
-from polaridad.tables.headers import SAMPLE_ROWS, find_header, kind_of, likeliest_header
+from polaridad.tables.headers import SAMPLE_ROWS, filled, find_header, kind_of, likeliest_header
 from polaridad.tables.streams import Input
 from polaridad.tables.xlsx import Place, Workbook
 
@@ -57,10 +57,11 @@ def read_workbook(source: Input) -> Iterator[Batch]:
 
 
 def _table_columns(rows: list[list[Any]], wanted: str | None) -> range:
-    """From the header's first name to its last, and on to the nearest empty columns."""
+    """The columns that are named or mostly filled, and on to the nearest empty ones."""
     sample = _spelt(rows[:SAMPLE_ROWS])
     header = sample[likeliest_header(sample, wanted)]
-    named = [at for at, cell in enumerate(header) if cell.strip()] or [0]
+    counts = map(filled, zip(*sample, strict=True))
+    named = [at for at, n in enumerate(counts) if header[at].strip() or 2 * n > len(sample)] or [0]
     start, stop = named[0], named[-1] + 1
     while start and any(row[start - 1] is not None for row in rows):
         start -= 1

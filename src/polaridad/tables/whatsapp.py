@@ -10,8 +10,8 @@ from polaridad.tables.batch import Batch
 from polaridad.tables.streams import Input
 
 MESSAGE = re.compile(
-    r"\u200e?\[?(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? \d\d?:\d\d(?::\d\d)?[^\]\d:-]{0,20}?)"
-    r"(?:\]| -) (?:(?P<sender>[^:]{1,80}):(?: |$))?(?P<text>.*)"
+    r"\u200e?\[?(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?\s\d\d?:\d\d(?::\d\d)?[^\]\d:-]{0,20}?)"
+    r"(?:\]|\s[-–])\s(?:(?P<sender>[^:]{1,80}):(?:\s|$))?(?P<text>.*)"
 )
 # What WhatsApp wrote, not the sender. An iPhone puts U+200E before it, in any language.
 _PLACEHOLDER = re.compile(
