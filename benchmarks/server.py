@@ -1,6 +1,6 @@
 """Load `polaridad serve` with wrk on loopback, and watch its memory. It needs Linux and wrk.
 
-python benchmarks/server.py TEXTS [--seconds N]
+python benchmarks/server.py TEXTS [--seconds N] [--model M]
 """
 
 import argparse
@@ -65,20 +65,23 @@ def load(title: str, url: str, pid: int, texts: list[str], size: int, seconds: i
 
 def keep_uploading(url: str, data: bytes, stop: threading.Event) -> None:
     while not stop.is_set():
-        urllib.request.urlopen(f"{url}/files/labelled?name=rows.csv", data, timeout=300).read()
+        urllib.request.urlopen(
+            f"{url}/files/labelled", b'{"name": "rows.csv"}\n' + data, timeout=300
+        ).read()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", help="any file of texts that polaridad reads")
     parser.add_argument("--seconds", type=int, default=60, help="for each of the three loads")
+    parser.add_argument("--model", default="fast")
     given = parser.parse_args()
     texts = [t for batch in tables.Reader(given.texts) for t in batch.texts.to_pylist() if t]
     texts *= -(-BATCH // len(texts))
     upload = tables.in_memory("rows.csv")
     tables.write([tables.Batch.of_texts(texts)] * (UPLOAD_ROWS // len(texts)), upload)
 
-    command = [sys.executable, "-m", "polaridad", "serve", "--port", "0"]
+    command = [sys.executable, "-m", "polaridad", "serve", "--port", "0", "--model", given.model]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             urls = (url for line in server.stderr or () for url in re.findall(r"http://\S+", line))

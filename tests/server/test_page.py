@@ -1,71 +1,95 @@
-import csv
+"""Typing on the page, and a server that goes away under it."""
+
+import re
 
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
-expect.set_options(timeout=60_000)
+PRAISE, COMPLAINT = "😍 Excelente, me encanta", "Horrible, pésimo servicio"
 
 
 def test_typing_by_keyboard_on_a_phone(visit, server):
     page = visit(server.url, width=360)
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
-    page.keyboard.type("😍 Excelente, me encanta")
+    page.keyboard.type(PRAISE)
     expect(page.locator("#polarity")).to_have_text("muy positivo")
     expect(page.locator("#shaded mark", has_text="Excelente")).to_be_visible()
+    expect(page.locator("#doubt")).to_be_hidden()
     page.fill("#text", f"Horrible {MARKUP}")
     expect(page.locator("#shaded")).to_have_text(f"Horrible {MARKUP}")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.fill("#text", "")
+    page.fill("#text", "a " * 10_001)
+    expect(page.locator("#text-status")).to_contain_text("pasa de 20.000 caracteres")
     expect(page.locator("#verdict")).to_be_hidden()
 
 
-def test_from_a_file_to_a_report_and_a_labelled_copy(visit, server, opinions):
-    page = visit(server.url, "en-US", width=360)
-    page.set_input_files("#file", opinions)
-    expect(page.get_by_label("Text column")).to_have_value("texto")
-    page.get_by_label("Break down by").select_option("marca")
-    page.get_by_role("button", name="See the report").press("Enter")
-    expect(page.locator("#report .groups")).to_contain_text("Café Brisa")
-    expect(page.locator("#report .trend img")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the labelled file").click()
-    assert download.value.suggested_filename == "opiniones-labelled.csv"
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8").splitlines()))
-    assert (len(rows), rows[0]["polarity"] in ("N", "N+")) == (60, True)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save the report").click()
-    assert "Polarity report" in download.value.path().read_text("utf-8")
+def test_a_verdict_looks_doubtful_by_its_confidence_at_three_levels(visit, server):
+    texts = ["El café es bueno, pero la espera es eterna", "Bonito pero caro", "Ni bien ni mal"]
+    results = server.send("/predict", {"texts": texts, "levels": 3}).json["results"]
+    confidence, text = min(zip([result["confidence"] for result in results], texts, strict=True))
+    page = visit(server.url, "en-US")
+    page.fill("#text", text)
+    expect(page.locator("#confidence")).to_have_text(f"{confidence:.0%}")
+    expect(page.get_by_text("doubtful", exact=True)).to_be_visible()
 
 
-def test_a_dropped_file_with_markup_and_unclear_dates(visit, server):
+def test_a_server_that_freezes_stops_and_comes_back_with_another_token(visit, start):
+    server = start("--token", "first")
+    page = visit(server.url, width=360)
+    verdict, outage = page.locator("#verdict"), page.locator("#outage")
+    page.get_by_label("Clave de acceso").fill("first")
+    page.keyboard.press("Enter")
+    expect(page.locator("#text")).to_be_focused()
+    page.fill("#text", PRAISE)
+    expect(verdict).to_contain_text("positivo")
+
+    with server.frozen():
+        page.fill("#text", COMPLAINT)
+        assert verdict.is_hidden()
+        assert page.locator("#text-status progress").is_visible()
+        page.mouse.wheel(0, 2000)
+        expect(outage).to_contain_text("El servidor no responde")
+        expect(outage).to_be_in_viewport()
+    expect(page.locator("#polarity")).to_contain_text("negativo")
+    expect(outage).to_be_hidden()
+
+    server.stop()
+    page.fill("#text", PRAISE)
+    page.set_input_files("#file", {"name": "a.txt", "mimeType": "", "buffer": b"Me gusta mucho\n"})
+    expect(outage).to_be_visible()
+    assert verdict.is_hidden()
+    start("--token", "second", "--port", server.port)
+    expect(page.locator("#lock")).to_contain_text("ha cambiado")
+    page.get_by_label("Clave de acceso").fill("second")
+    page.keyboard.press("Enter")
+    expect(page.locator("#polarity")).to_contain_text("positivo")
+    expect(page.locator("#preview")).to_contain_text("Me gusta mucho")
+    expect(outage).to_be_hidden()
+
+
+def test_a_proxys_error_page_is_named_for_what_it_is(visit, server):
     page = visit(server.url)
-    dropped = page.evaluate_handle(
-        """([name, text]) => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([text], name));
-            return transfer;
-        }""",
-        [f"{MARKUP}.csv", f"{MARKUP};otra;fecha\nFatal {MARKUP};hola;03/04/2025\n"],
-    )
-    page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})
-    expect(page.locator("#preview")).to_contain_text(f"Fatal {MARKUP}")
-    page.get_by_label("Columna de texto").select_option(MARKUP)
-    page.get_by_role("button", name="Ver el informe").click()
-    expect(page.locator("#file-status")).to_contain_text("el día o el mes")
-    page.get_by_label("Orden de la fecha").select_option("dmy")
-    page.get_by_role("button", name="Ver el informe").click()
-    expect(page.locator("#report h1")).to_have_text(f"{MARKUP}.csv")
-    expect(page.locator("#report header")).to_contain_text("3 abr 2025")
-    assert page.locator("img[src=x]").count() == 0
+    bad_gateway = {"status": 502, "content_type": "text/html", "body": "<h1>Bad Gateway</h1>"}
+    page.route(re.compile("verdict|health"), lambda route: route.fulfill(**bad_gateway))
+    page.fill("#text", PRAISE)
+    expect(page.locator("#outage")).to_contain_text("(proxy) contestó con el error 502")
+    page.unroute_all()
+    expect(page.locator("#verdict")).to_be_visible()
+
+    page.route("**/verdict", lambda route: route.fulfill(**bad_gateway))
+    page.fill("#text", COMPLAINT)
+    expect(page.locator("#text-status")).to_contain_text("error 502")
+    page.unroute_all()
+    page.get_by_role("button", name="Reintentar").click()
+    expect(page.locator("#polarity")).to_contain_text("negativo")
 
 
 def test_with_a_token_and_labels_that_are_not_polarities(visit, locked):
     page = visit(locked.url)
     page.get_by_label("Access token").fill("wrong")
     page.keyboard.press("Enter")
-    expect(page.locator("#lock-status")).to_contain_text("missing or wrong")
+    expect(page.locator("#lock-status")).to_have_text("The token is wrong.")
     page.get_by_label("Access token").fill("open-sesame")
     page.keyboard.press("Enter")
     expect(page.locator("#text")).to_be_focused()
@@ -75,4 +99,4 @@ def test_with_a_token_and_labels_that_are_not_polarities(visit, locked):
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"mi paquete\n"}
     page.set_input_files("#file", file)
     page.get_by_role("button", name="See the report").click()
-    expect(page.locator("#report")).to_contain_text("Clearest: envío")
+    expect(page.locator("#report")).to_contain_text("envío")

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from polaridad.errors import PolaridadError
-from polaridad.tables import Batch, ReadOptions, in_memory, new_workbook, preview, streams, write
+from polaridad.tables import Batch, Reader, ReadOptions, in_memory, new_workbook, streams, write
 
 
 def workbook(**sheets):
@@ -156,11 +156,11 @@ def test_sheets_as_other_programs_spell_them(convert, respell):
 def test_a_preview_tells_what_was_chosen_and_the_caller_may_choose_otherwise():
     rows = [["Encuesta", "Mayo"], ["id", "texto", "sede"], [1, "Fatal", "Sur"]]
     source = in_memory("a.xlsx", workbook(Notas=[["Léeme"]], Datos=rows))
-    layout, table = preview(source)
+    layout, table = Reader(source).preview()
     assert (layout.sheet, layout.sheets) == ("Datos", ["Notas", "Datos"])
     assert (layout.header_rows, layout.text_columns, len(table)) == ([2], ["texto"], 1)
     assert layout.first_rows[1] == ["Encuesta", "Mayo", ""]
-    layout, table = preview(source, ReadOptions(header_row=1))
+    layout, table = Reader(source, ReadOptions(header_row=1)).preview()
     assert (table.column_names, len(table)) == (["Encuesta", "Mayo", "column_3"], 2)
 
 

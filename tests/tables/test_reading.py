@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError, WrongKindOfFile
-from polaridad.tables import Reader, in_memory, preview
+from polaridad.tables import Reader, in_memory
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_several_files_and_progress(tmp_path):
 
 
 def test_a_preview_needs_no_text_column():
-    assert preview(in_memory("a.csv", b"q1,q2\na,b\n"))[0].text_columns == ["q1", "q2"]
+    assert Reader(in_memory("a.csv", b"q1,q2\na,b\n")).preview()[0].text_columns == ["q1", "q2"]
 
 
 @pytest.mark.parametrize(

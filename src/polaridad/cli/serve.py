@@ -31,13 +31,13 @@ def serve(
     language: Language = None,
     threads: options.Threads = None,
 ) -> None:
-    """Serve POST /predict, POST /explain, and a page for texts and spreadsheets."""
+    """Serve POST /predict, /opinions and /explain, and a page for texts and spreadsheets."""
     with needing("serve"):
         import matplotlib  # noqa: F401 (or the first upload would be the one to miss it)
-        import uvicorn
 
         from polaridad.server.guard import is_loopback
-        from polaridad.server.routes import Server
+        from polaridad.server.routes import application
+        from polaridad.server.serving import run
     from polaridad.models.model import load
 
     if token is not None and not re.fullmatch(r"[!-~]+", token):
@@ -47,21 +47,12 @@ def serve(
             f"other machines could reach {host!r}, so it needs a token; "
             "set POLARIDAD_TOKEN or --token to a long secret"
         )
-    server = Server(load(model), model, token, language, threads)
+    app = application(load(model), model, token, language, threads)
     with _listen(host, port) as listener:
         place = f"[{host}]" if ":" in host else host
         address = f"http://{place}:{listener.getsockname()[1]}"
         print(f"Open {address} in a browser. Ctrl-C stops the server.", file=sys.stderr)
-        config = uvicorn.Config(
-            server.app,
-            log_level="warning",
-            access_log=False,  # addresses hold the names of files and columns
-            proxy_headers=False,
-            server_header=False,
-            ws="none",
-            timeout_graceful_shutdown=3,
-        )
-        uvicorn.Server(config).run([listener])
+        run(app, listener)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.runtime.checkpoints import checkpoint, current_watcher, watch
 from polaridad.runtime.processes import available_cores
 from polaridad.runtime.texts import RawTexts, code_points
 
@@ -114,6 +115,7 @@ def map_batches(
         part = rows[start : start + batch_size]
         batch, missing = _from_list(part, start) if isinstance(part, list) else _from_arrow(part)
         done = [work(piece) for piece in _pieces(batch)]
+        checkpoint(batch.lengths.size)
         return done, missing + start if missing.size else missing
 
     if threads is not None and threads < 1:
@@ -124,7 +126,8 @@ def map_batches(
     if threads == 1:
         done = list(map(run, starts))
     else:
-        pool = ThreadPoolExecutor(threads)  # one for each call leaves no thread for a fork to lose
+        # A pool for each call leaves no thread for a fork to lose.
+        pool = ThreadPoolExecutor(threads, initializer=watch, initargs=(current_watcher(),))
         try:
             done = list(pool.map(run, starts))
         finally:

@@ -1,71 +1,146 @@
 """Processes for uploads. In a thread, reading a workbook would hold up every other request."""
 
 import asyncio
+import functools
 import multiprocessing
 import os
-import signal
-import threading
-from collections.abc import Mapping
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Awaitable, Callable
+from concurrent.futures import BrokenExecutor
+from multiprocessing.connection import Connection
+from typing import Any, Literal, NamedTuple
 
-from polaridad.errors import PolaridadError
 from polaridad.models.model import Model
-from polaridad.report.wording import Wording
+from polaridad.runtime.processes import process_pool
+from polaridad.server.refusals import WorkerLost, refusal
 
-JOBS = ("columns", "report", "labelled")
-_PROCESSES = 2
-_served: tuple[Model, str]
+JobName = Literal["preview", "report", "labelled"]
+_LONG_JOBS_AT_ONCE = 2
+_SECONDS_BETWEEN_NEWS = 0.25
+# Starting a process takes longer than this, so a job that is about to end is left to end.
+_SECONDS_OF_GRACE = 1
+
+Message = dict[str, Any]
+Tell = Callable[[Message], Awaitable[None]]
 
 
-class UploadProcesses:
-    """They start with the first upload, and get it through a pipe."""
+class Outcome(NamedTuple):
+    message: Message
+    """Has a `result` or a `refusal`."""
+    attachment: bytes = b""
 
-    def __init__(self, model: Model, name: str) -> None:
-        self._served = model, name
-        self._pool = self._new_pool()
 
-    def _new_pool(self) -> ProcessPoolExecutor:
-        context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(_PROCESSES, context, _start, self._served)
+class Served(NamedTuple):
+    """What a worker needs to know of the server."""
 
-    async def run(
-        self, job: str, data: bytes, fields: Mapping[str, str], say: Wording
-    ) -> tuple[str, bytes]:
-        pool = self._pool
-        try:
-            # Submitting waits while a new process reads the model.
-            future = await asyncio.to_thread(pool.submit, _work, job, data, fields, say)
-            return await asyncio.wrap_future(future)
-        except BrokenExecutor:
-            if self._pool is pool:
-                self._pool = self._new_pool()
-            raise PolaridadError(say("worker_lost")) from None
+    load_model: Callable[[], Model]
+    name: str
+    threads: int | None
+
+
+class Jobs:
+    """Workers start when they are first needed, and get each upload through a pipe."""
+
+    def __init__(self, served: Served) -> None:
+        self._served = served
+        self._workers: set[_Worker] = set()
+        self._idle: list[_Worker] = []
+        # Previews queue apart, so that choosing a file never waits for others' reports.
+        self._previews = asyncio.Semaphore(1)
+        self._long_jobs = asyncio.Semaphore(_LONG_JOBS_AT_ONCE)
+
+    async def run(self, job: str, body: bytes, tell: Tell) -> Outcome:
+        """If this is cancelled, the work ends too."""
+        queue = self._previews if job == "preview" else self._long_jobs
+        if queue.locked():
+            await tell({"stage": "queued"})
+        async with queue:
+            await tell({"stage": "reading"})
+            while True:
+                was_idle = bool(self._idle)
+                worker = self._idle.pop() if was_idle else _Worker(self._served)
+                self._workers.add(worker)
+                try:
+                    return await worker.run(job, body, tell)
+                except BrokenExecutor:
+                    # One that died while it was idle says nothing about this upload.
+                    if worker.began or not was_idle:
+                        raise WorkerLost from None
+                finally:
+                    self._take_back(worker, _SECONDS_OF_GRACE)
+
+    def _take_back(self, worker: "_Worker", grace: float = 0) -> None:
+        if worker.is_free:
+            self._idle.append(worker)
+        elif grace:
+            asyncio.get_running_loop().call_later(grace, self._take_back, worker)
+        else:
+            self._workers.discard(worker)
+            worker.kill()
 
     def close(self) -> None:
-        for process in multiprocessing.active_children():
-            process.terminate()
-        self._pool.shutdown(cancel_futures=True)
+        while self._workers:
+            self._workers.pop().kill(wait=True)
 
 
-def _start(model: Model, name: str) -> None:
-    global _served
-    _served = model, name
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server heeds Ctrl-C, then ends us
-    threading.Thread(target=_end_with_server, daemon=True).start()
+class _Worker:
+    """A pool of one, since killing a process breaks its whole pool."""
+
+    def __init__(self, served: Served) -> None:
+        self._news, self._sender = multiprocessing.Pipe(duplex=False)
+        self._pool = process_pool(1, functools.partial(_prepare, served, self._sender))
+        self.began = False
+
+    async def run(self, job: str, body: bytes, tell: Tell) -> Outcome:
+        self._latest_news()  # of an abandoned job
+        self.began = False
+        self._job = asyncio.ensure_future(self._submit(job, body))
+        self._job.add_done_callback(lambda job: job.cancelled() or job.exception())
+        while not self._job.done():
+            await asyncio.wait([self._job], timeout=_SECONDS_BETWEEN_NEWS)
+            if news := self._latest_news():
+                self.began = True
+                await tell(news)
+        return self._job.result()
+
+    async def _submit(self, job: str, body: bytes) -> Outcome:
+        # Submitting waits while a new process starts.
+        future = await asyncio.to_thread(self._pool.submit, _work, job, body)
+        return await asyncio.wrap_future(future)
+
+    def _latest_news(self) -> Message | None:
+        news = None
+        while self._news.poll():
+            news = self._news.recv()
+        return news
+
+    @property
+    def is_free(self) -> bool:
+        return self._job.done() and not self._job.cancelled() and not self._job.exception()
+
+    def kill(self, wait: bool = False) -> None:
+        self._pool.shutdown(wait=wait, kill_workers=True)
+
+
+# The rest runs in the workers.
+
+_served: Served
+_news: Connection
+
+
+def _prepare(served: Served, news: Connection) -> None:
+    global _served, _news
+    _served, _news = served._replace(load_model=functools.cache(served.load_model)), news
     if hasattr(os, "nice"):
         os.nice(5)
 
 
-def _end_with_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
-
-
-def _work(job: str, data: bytes, fields: Mapping[str, str], say: Wording) -> tuple[str, bytes]:
+def _work(job: str, body: bytes) -> Outcome:
+    _news.send({"stage": "reading"})
+    from polaridad.server.file_jobs import JOBS
     from polaridad.server.uploads import Upload
 
     try:
-        return getattr(Upload(data, fields, say), job)(*_served)
-    except PolaridadError as error:
-        raise PolaridadError(say.problem(error)) from None
+        result, attachment = JOBS[job](Upload(body, *_served, _news.send))
+        return Outcome({"result": result | {"size": len(attachment)}}, attachment)
+    except Exception as error:
+        return Outcome({"refusal": refusal(error)})

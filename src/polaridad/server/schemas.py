@@ -1,11 +1,9 @@
-"""What the API takes and gives, its limits, and the OpenAPI description made from them."""
+"""What the API takes and gives, and its limits."""
 
 import json
-from importlib.metadata import version
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
-from pydantic.json_schema import models_json_schema
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
 
@@ -15,13 +13,7 @@ MAX_TEXTS = 10_000
 MAX_EXPLAINED_TEXTS, MAX_EXPLAINED_LENGTH = 100, 20_000
 
 
-class PredictRequest(BaseModel, extra="forbid"):
-    texts: Annotated[
-        list[str | None],
-        Field(max_length=MAX_TEXTS, description=f"Each of up to {MAX_TEXT_LENGTH:,} characters."),
-    ]
-    levels: Annotated[Literal[6, 4, 3] | None, Field(description="By default, the finest.")] = None
-
+class Body(BaseModel, extra="forbid"):
     @classmethod
     def parse(cls, body: bytes) -> Self:
         """Messages never quote a text."""
@@ -35,6 +27,14 @@ class PredictRequest(BaseModel, extra="forbid"):
         except (ValueError, RecursionError):
             problem = "the body is not JSON in UTF-8"
         raise PolaridadError(f'{problem}; send, for example, {{"texts": ["hola"], "levels": 3}}')
+
+
+class PredictRequest(Body):
+    texts: Annotated[
+        list[str | None],
+        Field(max_length=MAX_TEXTS, description=f"Each of up to {MAX_TEXT_LENGTH:,} characters."),
+    ]
+    levels: Annotated[Literal[6, 4, 3] | None, Field(description="By default, the finest.")] = None
 
 
 class ExplainRequest(PredictRequest):
@@ -90,46 +90,18 @@ class Health(BaseModel):
 
 
 class Refusal(BaseModel):
-    detail: str
+    detail: Annotated[str, Field(description="One line that says what to do.")]
+    type: Annotated[str, Field(description="The kind of error, for programs.")]
+    fields: dict[str, Any]
 
 
-def openapi(with_token: bool) -> dict[str, Any]:
-    models = (PredictRequest, ExplainRequest, Results, Explanations, Health, Refusal)
-    references, schemas = models_json_schema(
-        [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
-    )
-
-    def body(model: type[BaseModel], description: str) -> dict[str, Any]:
-        schema = references[model, "validation"]
-        return {"description": description, "content": {"application/json": {"schema": schema}}}
-
-    def post(name: str, summary: str, takes: type[BaseModel], gives: type[BaseModel]) -> Any:
-        operation = {
-            "operationId": name,
-            "summary": summary,
-            "security": [{"token": []}] if with_token else [],
-            "requestBody": body(takes, "The texts.") | {"required": True},
-            "responses": {
-                "200": body(gives, "A result for each text, in order."),
-                "401": body(Refusal, "The server has a token, and the request does not."),
-                "403": body(Refusal, "The request comes from another web site."),
-                "413": body(Refusal, f"The body is over {MAX_BODY_BYTES:,} bytes."),
-                "422": body(Refusal, "The body is malformed, or over another limit."),
-            },
-        }
-        return {"post": operation}
-
-    health = {"operationId": "health", "responses": {"200": body(Health, "The model is ready.")}}
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "polaridad", "version": version("polaridad")},
-        "paths": {
-            "/predict": post("predict", "Label texts", PredictRequest, Results),
-            "/explain": post("explain", "Tell why", ExplainRequest, Explanations),
-            "/health": {"get": health},
-        },
-        "components": {
-            "schemas": schemas["$defs"],
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
-        },
-    }
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Refusal, "description": description}
+    for status, description in {
+        401: "The server has a token, and the request does not.",
+        403: "The request comes from another web site.",
+        408: "The body stopped arriving.",
+        413: f"The body is over {MAX_BODY_BYTES:,} bytes.",
+        422: "The body is malformed, or over another limit.",
+    }.items()
+}

@@ -1,105 +1,120 @@
-"""What the page can ask about a file. Nothing here touches the disk."""
+"""An uploaded file, and what the page asks about it. Nothing here touches the disk."""
 
-import json
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import IO, get_args
+from typing import Any, Literal
 
-import pyarrow as pa
+from pydantic import PositiveInt
 
 from polaridad import tables
-from polaridad.errors import AmbiguousSheet, PolaridadError
-from polaridad.evaluation.outcomes import shared_levels
+from polaridad.errors import BrokenRow
 from polaridad.models.model import Model
-from polaridad.report.figures import compute_figures
-from polaridad.report.page import render_page
-from polaridad.report.rows import Choices, assess_rows, guess_labels
-from polaridad.report.wording import Wording
-from polaridad.tables.dates import Order, guess_dates
-from polaridad.tables.results import FILE_DECIMALS, result_columns
-from polaridad.tables.streams import extension_of
+from polaridad.runtime.checkpoints import watched
+from polaridad.server.refusals import refusal
+from polaridad.server.schemas import Body
+from polaridad.tables.dates import Order as DateOrder
 
-_PREVIEW_ROWS, _PREVIEW_LENGTH = 3, 140
-_WRITTEN_BACK = {"xls": "xlsx", "ods": "xlsx", "ndjson": "jsonl"} | {
-    name: name for name in ("xlsx", "xlsm", "tsv", "json", "jsonl", "parquet")
-}
+_BROKEN_ROWS_SHOWN = 5
+_SECONDS_BETWEEN_NEWS = 0.2
+Tell = Callable[[dict[str, Any]], None]
 
 
-@dataclass(frozen=True)
+class Reading(Body):
+    sheet: str | None = None
+    header: bool | None = None
+    header_row: PositiveInt | None = None
+    encoding: str | None = None
+    quotes: bool | None = None
+    skip_broken: bool = False
+
+
+class Choices(Body):
+    """A column left as None is guessed; "" means that there is none."""
+
+    texts: tuple[str, ...] = ()
+    date: str | None = None
+    order: DateOrder | Literal[""] = ""
+    by: str | None = None
+    label: str | None = None
+    levels: Literal[6, 4, 3] | None = None
+    details: bool = False
+
+
+class Order(Body):
+    """The first line of an upload. In the address, its names would end up in proxies' logs."""
+
+    name: str
+    reading: Reading = Reading()
+    choices: Choices = Choices()
+    labels: Any = None
+    taught: Any = None
+
+
 class Upload:
-    """A file and the fields of the page's form. Each job gives a file's extension and its bytes."""
-
-    data: bytes
-    fields: Mapping[str, str]
-    say: Wording
+    def __init__(
+        self,
+        body: bytes,
+        load_model: Callable[[], Model],
+        model_name: str,
+        threads: int | None,
+        tell: Tell,
+    ) -> None:
+        line, _, self._data = body.partition(b"\n")
+        self.order = Order.parse(line)
+        self.load_model, self.model_name, self.threads = load_model, model_name, threads
+        self.tell = tell
+        self.skipped: dict[str, Any] = {"count": 0, "rows": []}
 
     @cached_property
-    def source(self) -> IO[bytes]:
-        return tables.in_memory(self.fields.get("name", "input"), self.data)
-
-    @property
-    def reading(self) -> tables.ReadOptions:
-        return tables.ReadOptions(self.fields.get("text"), sheet=self.fields.get("sheet"))
-
-    @property
-    def levels(self) -> int | None:
-        return {"6": 6, "4": 4, "3": 3}.get(self.fields.get("levels", ""))
-
-    def columns(self, model: Model, model_name: str) -> tuple[str, bytes]:
-        """The first rows, and our guess at which column is which."""
-        layout, table = self._first_rows()
-        names = table.column_names
-        cells = [tables.as_text(column[:_PREVIEW_ROWS]).to_pylist() for column in table.columns]
-        texts = layout.text_columns
-        found = {
-            "sheet": layout.sheet,
-            "sheets": layout.sheets,
-            "columns": names,
-            "rows": [
-                [(c or "")[:_PREVIEW_LENGTH] for c in row] for row in zip(*cells, strict=True)
-            ],
-            "text": texts[0] if len(texts) == 1 else None,
-            "date": guess_dates(table),
-            "label": _comparable_labels(table, model),
-        }
-        return "json", json.dumps(found).encode()
-
-    def _first_rows(self) -> tuple[tables.Layout, pa.Table]:
-        """Where the reader cannot choose a sheet, the page starts from the first."""
-        try:
-            return tables.preview(self.source, self.reading)
-        except AmbiguousSheet as error:
-            return tables.preview(self.source, replace(self.reading, sheet=error.choices[0]))
-
-    def report(self, model: Model, model_name: str) -> tuple[str, bytes]:
-        get = self.fields.get
-        order = next((order for order in get_args(Order) if order == get("order")), None)
-        choices = Choices(get("date"), get("by"), get("label"), order, self.levels)
-        found = assess_rows(model, tables.Reader(self.source, self.reading), choices)
-        page = render_page(
-            compute_figures(found), [self.source.name], model_name, self.say.language
+    def reader(self) -> tables.Reader:
+        first, *others = self.order.choices.texts or [""]
+        settled = self.order.reading.model_dump(exclude={"skip_broken"})
+        return tables.Reader(
+            tables.in_memory(self.order.name, self._data),
+            tables.ReadOptions(first or None, more_text_columns=tuple(others), **settled),
+            self._skip if self.order.reading.skip_broken else None,
         )
-        return "html", page
 
-    def labelled(self, model: Model, model_name: str) -> tuple[str, bytes]:
-        extension = _WRITTEN_BACK.get(extension_of(self.source.name), "csv")
-        target = tables.in_memory(f"labelled.{extension}")
+    @cached_property
+    def batches(self) -> list[tables.Batch]:
+        """All are read first, so that a fault in the last row is told before any slow work."""
+        return list(self.reader)
 
-        def answer(texts: pa.Array) -> dict[str, pa.Array]:
-            return result_columns(model.assess(texts, self.levels), decimals=FILE_DECIMALS)
+    @property
+    def layout(self) -> tables.Layout:
+        self.batches  # noqa: B018 (reading fills it in)
+        return self.reader.layouts[0]
 
-        batches = tables.with_answers(tables.Reader(self.source, self.reading), answer)
-        tables.write(batches, target, for_excel=True)
-        return extension, target.getvalue()
+    def _skip(self, row: BrokenRow) -> None:
+        self.skipped["count"] += 1
+        if len(self.skipped["rows"]) < _BROKEN_ROWS_SHOWN:
+            self.skipped["rows"].append(refusal(row)["fields"])
+
+    def labelling(self) -> AbstractContextManager[None]:
+        """Tells the page how the model's pass over every text goes."""
+        return watched(_Progress(self.layout.rows * len(self.layout.text_columns), self.tell))
 
 
-def _comparable_labels(table: pa.Table, model: Model) -> str | None:
-    """A column called `clase` may hold seats, not labels that the model could give."""
-    if name := guess_labels(table.column_names):
-        cells = {cell.strip() for cell in tables.as_text(table[name]).drop_null().to_pylist()}
-        with suppress(PolaridadError):
-            shared_levels(cells - {""}, model.labels)
-            return name
-    return None
+class _Progress:
+    def __init__(self, total: int, tell: Tell) -> None:
+        self._total, self._done, self._tell = total, 0, tell
+        self._start, self._told = time.monotonic(), 0.0
+        self._lock = threading.Lock()
+
+    def __call__(self, texts: int) -> None:
+        with self._lock:
+            self._done += texts
+            elapsed = time.monotonic() - self._start
+            if not texts or elapsed - self._told < _SECONDS_BETWEEN_NEWS:
+                return
+            self._told, left = elapsed, self._total - self._done
+            if left > 0:
+                news = {"done": self._done, "total": self._total}
+                self._tell(
+                    news | {"stage": "labelling", "seconds_left": elapsed * left / self._done}
+                )
+            else:
+                self._tell({"stage": "finishing"})

@@ -10,7 +10,7 @@ from polaridad.tables.batch import Batch
 from polaridad.tables.columns import LABEL, find_column, guess_column
 from polaridad.tables.labelled import Labelled, read_labelled, read_qrel
 from polaridad.tables.options import Layout, ReadOptions
-from polaridad.tables.reading import Reader, preview
+from polaridad.tables.reading import Reader
 from polaridad.tables.streams import in_memory
 from polaridad.tables.writing import write
 
@@ -25,7 +25,6 @@ __all__ = [
     "find_column",
     "guess_column",
     "in_memory",
-    "preview",
     "read_labelled",
     "read_qrel",
     "with_answers",

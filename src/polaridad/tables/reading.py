@@ -127,6 +127,14 @@ class Reader:
                 if not (layout.rows or self._rejected or source == "-"):
                     raise errors.NoRows
 
+    def preview(self) -> tuple[Layout, pa.Table]:
+        """What would be chosen, with all the likely text columns, and the first batch of rows."""
+        with self._open(self.sources[0]) as (_, layout, batches):
+            for batch in filter(_has_rows, batches):
+                layout.text_columns = text_candidates(_fields(batch))
+                return layout, batch.table
+            raise errors.NoRows
+
     @contextmanager
     def _open(self, source: Source) -> Iterator[tuple[IO[bytes], Layout, Iterator[Batch]]]:
         self.name, self._rejected = "standard input" if source == "-" else name_of(source), False
@@ -207,12 +215,3 @@ def _size_of(source: Source) -> int:
     """Zero if unknown. A missing file is found out here, before any long work."""
     is_path = isinstance(source, str | os.PathLike) and source != "-"
     return Path(name_of(source)).stat().st_size if is_path else 0
-
-
-def preview(source: Source, options: ReadOptions = _DEFAULTS) -> tuple[Layout, pa.Table]:
-    """What would be chosen, with all the likely text columns, and the first batch of rows."""
-    with Reader(source, options)._open(source) as (_, layout, batches):
-        for batch in filter(_has_rows, batches):
-            layout.text_columns = text_candidates(_fields(batch))
-            return layout, batch.table
-        raise errors.NoRows

@@ -76,6 +76,7 @@ def _choose_sheet(workbook: Any, source: Input) -> Any:
     wanted, column = source.options.sheet, source.options.text_column
     grids = [own for own in workbook.sheets_metadata if own.typ == SheetTypeEnum.WorkSheet]
     shown = [own.name for own in grids if own.visible == SheetVisibleEnum.Visible]
+    source.layout.sheets = shown  # to choose another from, should this one fail
     names = [own.name for own in grids if own.name.casefold() == (wanted or "").casefold()]
     if wanted is not None and not names:
         raise MissingSheet(wanted, [own.name for own in grids])
