@@ -76,7 +76,7 @@ def main(rounds=12, seed=0):
                 assert abs(explanation.total - explanation.score) < 1e-3, text
         check(model, [flood * (2**20 // len(flood)) for flood in FLOODS])
         check(model, ["http://" + "a" * (MAX_TEXT_LENGTH - 7)])
-        write_model(model.parameters, saved := io.BytesIO())
+        write_model(model.pipeline, saved := io.BytesIO())
         for _ in range(rounds):
             try:
                 opened = polaridad.Model(read_model(damaged(saved, chance), "damaged"))

@@ -1,7 +1,7 @@
 import pytest
 
 from polaridad import PolaridadError
-from polaridad.recipes import FAST, PAPER, RECIPES, get_recipe
+from polaridad.recipes import FAST, PAPER, RECIPES, Recipe, get_recipe
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -36,3 +36,10 @@ def test_a_wrong_file_names_its_fault(text, cause, tmp_path):
 def test_recipes_cannot_be_changed():
     with pytest.raises(AttributeError):
         FAST.steps.negation = False
+
+
+def test_a_step_that_came_later_does_not_enter_an_old_file(tmp_path):
+    saved = FAST.to_dict()
+    del saved["steps"]["disguises"]
+    assert Recipe.from_dict(saved) == Recipe.from_dict({}) == FAST.replace(disguises=False)
+    assert Recipe.from_dict({"base": "fast"}) == FAST

@@ -9,7 +9,15 @@ from pathlib import Path
 
 import polaridad
 
-PREDICT = [sys.executable, "-m", "polaridad", "predict", "--levels", "3", "Pésimo servicio 😡"]
+PREDICT = [
+    sys.executable,
+    "-m",
+    "polaridad",
+    "predict",
+    "-mfast",
+    "--levels=3",
+    "Pésimo servicio 😡",
+]
 
 
 def start(command, **environment):
@@ -41,6 +49,13 @@ def test_two_first_runs_at_once_then_a_cached_one_then_an_edit(tmp_path):
     assert "compiling" in notice
     assert finish(start(PREDICT, PYTHONPATH=str(tmp_path))) == (one, "") == (other, "")
 
+    # A full disk or a crash can leave a cache's index or its data empty.
+    emptied = [next(package.glob("runtime/__pycache__/*_insert*.nbi"))]
+    for path in [*emptied, *package.glob("features/__pycache__/*add_products*.nbc")]:
+        path.write_bytes(b"")
+    assert finish(start(PREDICT, PYTHONPATH=str(tmp_path)))[0] == one
+    assert finish(start(PREDICT, PYTHONPATH=str(tmp_path))) == (one, "")
+
     # The kernel that reads this constant is in a file that does not change.
     records = package / "text/records.py"
     records.write_text(records.read_text("utf-8") + "\nLONGEST_WORD = 200\n", "utf-8")
@@ -68,4 +83,6 @@ def imported_by(*arguments):
 
 def test_starting_up_imports_only_what_it_needs():
     assert not imported_by("--help") & {"numba", "numpy", "pyarrow"}
-    assert not imported_by("predict", "hola") & {"pandas", "scipy.sparse", "sklearn", "onnxruntime"}
+    unneeded = {"pandas", "scipy.sparse", "sklearn", "ftfy", "py3langid"}
+    assert not imported_by("predict", "hola") & unneeded
+    assert not imported_by("predict", "-m", "fast", "hola") & {*unneeded, "onnxruntime"}

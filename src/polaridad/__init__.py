@@ -13,19 +13,28 @@ from polaridad.errors import PolaridadError
 if TYPE_CHECKING:
     from polaridad.learning.estimator import PolarityClassifier
     from polaridad.learning.training import train
+    from polaridad.models.explanation import Explanation
     from polaridad.models.model import Model, load
-    from polaridad.recipes import Recipe
+    from polaridad.models.opinions import Opinion
+    from polaridad.models.results import Results
+    from polaridad.recipes import Block, Recipe, Steps
     from polaridad.text.display import normalize
 
-__all__ = ["Model", "PolaridadError", "PolarityClassifier", "Recipe", "load", "normalize", "train"]
+__version__ = "0.2.0"
+__all__ = [
+    "Block", "Explanation", "Model", "Opinion", "PolaridadError", "PolarityClassifier", "Recipe",
+    "Results", "Steps", "__version__", "load", "normalize", "train",
+]  # fmt: skip
 
 # Each name is imported on first use, so that `polaridad --help` need not wait for numba.
 _HOMES = {
-    "Model": "models.model",
-    "load": "models.model",
+    **dict.fromkeys(["Model", "load"], "models.model"),
+    **dict.fromkeys(["Block", "Recipe", "Steps"], "recipes"),
+    "Explanation": "models.explanation",
+    "Opinion": "models.opinions",
+    "Results": "models.results",
     "train": "learning.training",
     "PolarityClassifier": "learning.estimator",
-    "Recipe": "recipes",
     "normalize": "text.display",
 }
 

@@ -144,6 +144,26 @@ class UnclearDates(PolaridadError):
         }[self.kind]
 
 
+@dataclass(eq=False)
+class MissingHead(PolaridadError):
+    wanted: str
+    choices: list[str]
+    """The bundled models that have it."""
+
+    def __str__(self) -> str:
+        others = listing(self.choices)
+        return f"this model gives no {self.wanted}; {others} does, as do models trained from it"
+
+
+@dataclass(eq=False)
+class UnknownAddition(PolaridadError):
+    wanted: str
+    choices: list[str]
+
+    def __str__(self) -> str:
+        return f"cannot add {self.wanted[:40]!r}: choose from {listing(self.choices)}"
+
+
 def listing(names: Sequence[str]) -> str:
     """Names for a one-line message, with any control characters escaped."""
     return ", ".join(repr(name[:200]) for name in names[:100]) + (", ..." if names[100:] else "")

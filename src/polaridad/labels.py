@@ -15,6 +15,13 @@ LEVELS: dict[int, tuple[str, ...]] = {
     3: ("P", "NEU", "N"),
 }
 
+ASPECTS = (
+    "general", "quality", "food", "staff", "time", "delivery", "price",
+    "billing", "app", "cleanliness", "facilities", "location", "safety", "other",
+)  # fmt: skip
+EMOTIONS = ("joy", "sadness", "anger", "fear", "surprise", "disgust")
+ADDED_COLUMNS = ("aspects", "emotions", "probabilities", "language")
+
 _MERGED: dict[int, dict[str, str]] = {
     6: {},
     4: {"P+": "P", "N+": "N"},

@@ -29,7 +29,7 @@ class _Checked:
 
 @dataclass(frozen=True)
 class Steps(_Checked):
-    """Which steps the normaliser takes. The defaults are the paper's."""
+    """Which steps the normaliser takes. The defaults are the paper's: a new step is off."""
 
     spelling: bool = True
     drop_links: bool = True
@@ -48,6 +48,7 @@ class Steps(_Checked):
     merge_genders: bool = False
     lexicon: bool = False
     discourse: bool = False
+    disguises: bool = False
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,14 @@ class Recipe(_Checked):
 
     @staticmethod
     def from_dict(settings: dict[str, Any]) -> "Recipe":
-        """The inverse of `to_dict`. Settings left out come from the recipe named by `base`."""
+        """The inverse of `to_dict`, for recipe files and model files alike.
+
+        A setting left out is that of the recipe named by `base`. With no `base` it is that of
+        `_UNSAID`, so a file means the same in every release.
+        """
         changes = dict(settings)
         try:
-            base = RECIPES[changes.pop("base", "fast")]
+            base = RECIPES[changes.pop("base")] if "base" in changes else _UNSAID
             if "blocks" in changes:
                 changes["blocks"] = tuple(Block(**block) for block in changes["blocks"])
             return base.replace(**changes.pop("steps", {}), **changes)
@@ -124,7 +129,8 @@ class Recipe(_Checked):
 
 
 PAPER = Recipe()
-FAST = Recipe(
+# This must never change: files that leave a setting out rest on it.
+_UNSAID = Recipe(
     steps=Steps(
         tagging=False,
         content_filter=False,
@@ -146,7 +152,10 @@ FAST = Recipe(
     classifier="logistic",
     start_from="fast",
 )
+FAST = _UNSAID.replace(disguises=True)
 RECIPES = {"fast": FAST, "paper": PAPER, "accurate": FAST.replace(start_from="accurate")}
+DEFAULT = "accurate"
+"""The model, and the recipe, for whoever names none."""
 
 RecipeLike = Recipe | str | os.PathLike[str]
 

@@ -8,7 +8,7 @@ from polaridad.cli import app
 
 def test_json_has_offsets_and_adds_up():
     text = "No me gustó nada, pero el camarero un 10 😊"
-    answer = json.loads(CliRunner().invoke(app, ["explain", "--json", text]).output)
+    answer = json.loads(CliRunner().invoke(app, ["explain", "--json", "-m", "fast", text]).output)
     assert [text[part["start"] : part["end"]] for part in answer["parts"]][-1] == "😊"
     total = answer["bias"] + sum(part["weight"] for part in answer["parts"])
     assert total == pytest.approx(answer["score"], abs=1e-4)

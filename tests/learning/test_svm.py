@@ -7,6 +7,7 @@ from sklearn.svm import LinearSVC
 
 from polaridad.evaluation.metrics import calibration_error
 from polaridad.learning.svm import fit_svm
+from polaridad.models.heads import ChoiceHead
 from polaridad.recipes import PAPER
 
 
@@ -26,7 +27,8 @@ def test_it_decides_as_scikit_learn_does_and_is_calibrated(classes, strategy):
     plain = OneVsOneClassifier(plain) if strategy == "ovo" else plain
     recipe = PAPER.replace(strategy=strategy)
 
-    head, weights, bias = fit_svm(matrix[:1500], codes[:1500], tuple("abcd"[:classes]), recipe)
+    head = ChoiceHead.flat("abcd"[:classes], pairwise=strategy == "ovo")
+    head, weights, bias = fit_svm(matrix[:1500], codes[:1500], head, recipe)
 
     outputs = matrix[1500:] @ weights + bias
     decided, probabilities = head.decide(outputs), head.probabilities(outputs)
@@ -37,5 +39,5 @@ def test_it_decides_as_scikit_learn_does_and_is_calibrated(classes, strategy):
 
 def test_one_row_for_each_label():
     matrix = sparse.csr_matrix(np.eye(3))
-    head, weights, bias = fit_svm(matrix, np.arange(3), ("a", "b", "c"), PAPER)
+    head, weights, bias = fit_svm(matrix, np.arange(3), ChoiceHead.flat("abc"), PAPER)
     assert head.decide(matrix @ weights + bias).tolist() == [0, 1, 2]

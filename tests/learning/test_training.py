@@ -13,16 +13,19 @@ from polaridad import PolaridadError
 from polaridad.labels import coarsen
 from polaridad.learning.logistic import fit_logistic
 from polaridad.learning.matrix import FeatureMatrix
-from polaridad.models.heads import Head
+from polaridad.models.heads import ChoiceHead
+from polaridad.models.scorers import Outputs
 from polaridad.models.storage import write_model
 from polaridad.recipes import FAST, PAPER, Block
 from polaridad.runtime.texts import RawTexts
 from polaridad.text.language import spanish
+from polaridad.text.normalizer import get_normalizer
 
 SMALL_LSI = Block("lsi", qgrams=4, topics=30)
 RECIPES = {
     "paper": PAPER,
     "fast": FAST,
+    "accurate": FAST.replace(start_from="accurate"),
     "from scratch": FAST.replace(start_from=""),
     "other steps": FAST.replace(phonetics=True),
     "one against one": PAPER.replace(strategy="ovo"),
@@ -42,7 +45,7 @@ def test_scores_are_those_of_a_plain_scikit_learn_pipeline(written):
     codes = [model.labels.index(label) for label in labels[:300]]
     svm = LinearSVC(class_weight="balanced").fit(terms.fit_transform(strings[:300]), codes)
     expected = svm.decision_function(terms.transform(strings[300:]))
-    np.testing.assert_allclose(model.parameters.outputs(texts[300:])[0], expected, atol=0.01)
+    np.testing.assert_allclose(model.pipeline.outputs(texts[300:]), expected, atol=0.01)
 
 
 @pytest.mark.parametrize(
@@ -50,10 +53,13 @@ def test_scores_are_those_of_a_plain_scikit_learn_pipeline(written):
 )
 @pytest.mark.parametrize("width", [2, 15])
 def test_folded_weights_give_the_training_matrix_times_the_coefficients(blocks, width, written):
-    design = FeatureMatrix(written[0], FAST.replace(blocks=blocks), spanish())
+    normalizer = get_normalizer(spanish(), FAST.steps)
+    design = FeatureMatrix(written[0], FAST.replace(blocks=blocks), normalizer, width)
     coefficients = np.random.default_rng(0).normal(size=(design.matrix.shape[1], width))
     outputs = np.zeros((len(written[0]), width), np.float32)
-    design.scorer(coefficients).add_outputs(RawTexts.of(written[0]), outputs)
+    design.scorer(coefficients).add_outputs(
+        design.cleaner(RawTexts.of(written[0])), Outputs({"polarity": outputs}, {})
+    )
     np.testing.assert_allclose(outputs, design.matrix @ coefficients, atol=1e-3)
 
 
@@ -62,7 +68,7 @@ def test_one_against_one_votes_as_scikit_learn_does():
     rows, codes = random.normal(size=(200, 5)), random.integers(0, 4, 200)
     reference = OneVsOneClassifier(LinearSVC()).fit(rows, codes)
     outputs = np.column_stack([svm.decision_function(rows) for svm in reference.estimators_])
-    head = Head(tuple("abcd"), ((0,), (1,), (2,), (3,)), "pairwise")
+    head = ChoiceHead(tuple("abcd"), ((0,), (1,), (2,), (3,)), "pairwise")
     np.testing.assert_allclose(head.group_logits(outputs), reference.decision_function(rows))
 
 
@@ -70,7 +76,9 @@ def test_logistic_regression_is_scikit_learns():
     random = np.random.default_rng(0)
     rows = random.normal(size=(300, 4)).astype(np.float32)
     codes = (rows[:, :3] + random.normal(size=(300, 3)) + [1, 0, 0]).argmax(axis=1)
-    weights, _ = fit_logistic(sparse.csr_matrix(rows), np.eye(3)[codes], Head.flat("abc"), 2.0)
+    weights, _ = fit_logistic(
+        sparse.csr_matrix(rows), np.eye(3)[codes], ChoiceHead.flat("abc"), 2.0
+    )
     reference = LogisticRegression(C=2.0, class_weight="balanced").fit(rows, codes)
     np.testing.assert_allclose(weights, reference.coef_.T, atol=0.03)
 
@@ -92,7 +100,7 @@ def test_five_rows_with_a_class_of_one_are_enough(name, tmp_path):
 def test_the_same_data_give_the_same_file(recipe, written):
     files = [io.BytesIO(), io.BytesIO()]
     for threads, file in enumerate(files, 1):
-        write_model(polaridad.train(*written, recipe, threads).parameters, file)
+        write_model(polaridad.train(*written, recipe, threads).pipeline, file)
     assert files[0].getvalue() == files[1].getvalue()
 
 
@@ -102,10 +110,11 @@ def test_spellings_of_polarities_are_merged():
 
 
 @pytest.mark.parametrize("names", [("P", "NEU", "N"), ("zeta", "alfa", "beta"), (5, 3, 1)])
-def test_a_few_rows_keep_what_the_bundled_model_knows(names, fast, written):
+@pytest.mark.parametrize("base", ["fast", "accurate"])
+def test_a_few_rows_keep_what_the_bundled_model_knows(names, base, written):
     rename = dict(zip(("P", "NEU", "N"), map(str, names), strict=True))
-    model = polaridad.train(FEW, [names[at] for at in (0, 0, 2, 2, 1)])
-    theirs = [rename[label] for label in fast.predict(written[0], levels=3)]
+    model = polaridad.train(FEW, [names[at] for at in (0, 0, 2, 2, 1)], base)
+    theirs = [rename[label] for label in polaridad.load(base).predict(written[0], levels=3)]
     assert np.mean(np.array(model.predict(written[0])) == theirs) > 0.9
 
 
@@ -141,3 +150,27 @@ def test_labels_that_are_topics_are_learnt():
 def test_bad_training_data_is_refused(texts, labels, cause):
     with pytest.raises(PolaridadError, match=cause):
         polaridad.train(texts, labels, "paper")
+
+
+def test_the_encoders_view_teaches_topics_that_share_no_word():
+    sport = ["El delantero marcó dos goles", "Ganamos la liga de baloncesto", "Mañana juega Nadal"]
+    food = ["Preparé lentejas con chorizo", "Me apetece una sopa", "La tarta lleva chocolate"]
+    model = polaridad.train(sport + food, ["deporte"] * 3 + ["cocina"] * 3)
+    unseen = [
+        "árbitro, portero, estadio",
+        "campeonato mundial",
+        "arroz, cebolla, ajo",
+        "pollo asado",
+    ]
+    assert model.predict(unseen) == ["deporte", "deporte", "cocina", "cocina"]
+
+
+def test_many_labels_give_a_small_model_that_still_explains_itself(written, tmp_path):
+    texts = written[0][:300]
+    model = polaridad.train(texts, [f"tema {row // 2}" for row in range(300)], "fast")
+    model.save(tmp_path / "m")
+    assert (tmp_path / "m").stat().st_size < 15_000_000
+    model = polaridad.load(tmp_path / "m")
+    assert model.predict(texts[10]) == "tema 5"
+    explanation = model.explain(texts[10])
+    assert explanation.total == pytest.approx(model.assess(texts[10]).confidence[0], abs=1e-4)

@@ -1,6 +1,5 @@
 import multiprocessing
 import os
-import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,8 +12,10 @@ from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
-from polaridad.models.encoder import WINDOW, Encoder
+from polaridad.models.encoder import Encoder, EncoderConstants
 
+WINDOW = 62
+CONSTANTS = EncoderConstants(WINDOW, opinion_power=4, ending_weight=2, summary_start=6)
 P, NEU, N = range(3)
 # A real graph that adds up its pieces' rows. The start mark makes a text NONE by default.
 ROWS = {
@@ -29,12 +30,16 @@ ROWS = {
 TABLE = np.array(list(ROWS.values()), np.float32)
 
 
-def make_graph(table=None):
+def make_graph(table=None, more=()):
     table = table or numpy_helper.from_array(TABLE, "table")
     body = helper.make_graph(
         [
             helper.make_node("Gather", ["table", "pieces"], ["rows"]),
-            helper.make_node("ReduceSum", ["rows"], ["logits"], axes=[0], keepdims=0),
+            helper.make_node("ReduceMean", ["rows"], ["mean"], axes=[0], keepdims=0),
+            helper.make_node("Shape", ["pieces"], ["count"]),
+            helper.make_node("Cast", ["count"], ["times"], to=TensorProto.FLOAT),
+            helper.make_node("Mul", ["mean", "times"], ["logits"]),
+            *more,
         ],
         "sum",
         [helper.make_tensor_value_info("pieces", TensorProto.INT64, ["length"])],
@@ -53,22 +58,25 @@ def make_tokenizer():
 
 @pytest.fixture(scope="module")
 def encoder():
-    return Encoder(make_graph(), make_tokenizer())
+    return Encoder(make_graph(), make_tokenizer(), CONSTANTS)
+
+
+def logits_of(encoder, texts):
+    return np.array([encoder.read(text).view for text in texts])
 
 
 def group(encoder, text):
-    return encoder.logits([text])[0, :3].argmax()
+    return logits_of(encoder, [text])[0, :3].argmax()
 
 
 def test_a_short_text_gets_the_graphs_logits(encoder):
-    logits = encoder.logits(["muy bueno", "malo y malo", ""])
+    logits = logits_of(encoder, ["muy bueno", "malo y malo", ""])
     assert logits.dtype == np.float32
-    assert logits.tolist() == [[8, 4, 0, 0, 4, 0], [0, 4, 16, 0, 4, 0], [0, 4, 0, 0, 4, 0]]
-    assert encoder.logits([]).shape == (0, 6)
+    assert logits.round(4).tolist() == [[8, 4, 0, 0, 4, 0], [0, 4, 16, 0, 4, 0], [0, 4, 0, 0, 4, 0]]
 
 
 def test_a_text_repeated_reads_as_said_once(encoder):
-    once, *repeated = encoder.logits(["no bueno.", "no bueno. No bueno.", "no bueno.\n" * 500])
+    once, *repeated = logits_of(encoder, ["no bueno.", "no bueno. No bueno.", "no bueno.\n" * 500])
     assert np.array_equal([once, once], repeated)
 
 
@@ -89,7 +97,7 @@ def test_the_longest_text_is_read_whole(encoder):
 
 
 def test_a_long_text_without_opinion_has_none(encoder):
-    assert encoder.logits(["un " + "dato " * 2000])[0].tolist() == pytest.approx(ROWS["<s>"])
+    assert logits_of(encoder, ["un " + "dato " * 2000])[0].tolist() == pytest.approx(ROWS["<s>"])
 
 
 def test_the_ending_outweighs_the_body(encoder):
@@ -105,8 +113,8 @@ def test_windows_do_not_part_a_negation_from_its_word(encoder):
 def test_threads_and_batches_change_nothing(encoder):
     texts = [f"{'bueno ' * (i % 5)}{'x . ' * i}{'malo ' * (i % 3)}" for i in range(200)]
     with ThreadPoolExecutor(4) as pool:
-        apart = np.vstack(list(pool.map(lambda text: encoder.logits([text]), texts)))
-    assert np.array_equal(apart, encoder.logits(texts))
+        apart = np.vstack(list(pool.map(lambda text: logits_of(encoder, [text]), texts)))
+    assert np.array_equal(apart, logits_of(encoder, texts))
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -120,28 +128,22 @@ def test_it_works_after_a_fork(encoder):
     assert child.exitcode == N
 
 
-def test_it_can_be_pickled(encoder):
-    copy = pickle.loads(pickle.dumps(encoder))
-    assert (copy.graph, copy.tokenizer) == (encoder.graph, encoder.tokenizer)
-    assert group(copy, "bueno") == P
-
-
 @pytest.mark.parametrize(
     ("graph", "tokenizer"),
     [
         (b"", make_tokenizer()),
         (make_graph()[:-40], make_tokenizer()),
-        (make_graph(numpy_helper.from_array(TABLE[:, :5], "table")), make_tokenizer()),
-        (make_graph(numpy_helper.from_array(TABLE[:2], "table")), make_tokenizer()),
+        (make_graph(numpy_helper.from_array(TABLE[:, :4], "table")), make_tokenizer()),
+        (make_graph(numpy_helper.from_array(TABLE[:1], "table")), make_tokenizer()),
         (make_graph(numpy_helper.from_array(TABLE * np.nan, "table")), make_tokenizer()),
         (make_graph(), "{"),
         (make_graph(), make_tokenizer().replace("<s>", "<t>")),
     ],
-    ids=["empty", "cut", "five logits", "few pieces", "nan", "tokenizer", "no start"],
+    ids=["empty", "cut", "four logits", "few pieces", "nan", "tokenizer", "no start"],
 )
 def test_damage_is_one_clear_error(graph, tokenizer, capfd):
     with pytest.raises(PolaridadError, match="damaged"):
-        Encoder(graph, tokenizer)
+        Encoder(graph, tokenizer, CONSTANTS)
     assert capfd.readouterr() == ("", "")
 
 
@@ -152,23 +154,20 @@ def test_a_graph_cannot_read_other_files(tmp_path, monkeypatch):
     table.data_location = TensorProto.EXTERNAL
     table.external_data.add(key="location", value="table.bin")
     with pytest.raises(PolaridadError, match="other files"):
-        Encoder(make_graph(table), make_tokenizer())
+        Encoder(make_graph(table), make_tokenizer(), CONSTANTS)
 
 
-@pytest.mark.parametrize("module", ["onnxruntime", "tokenizers"])
-def test_a_missing_extra_says_what_to_install(module, monkeypatch):
-    monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(PolaridadError, match=rf"{module}.*\.\[accurate\]"):
-        Encoder(make_graph(), make_tokenizer())
+def test_a_graph_cannot_loop():
+    endless = helper.make_node("Loop", ["", ""], ["never"], body=helper.make_graph([], "b", [], []))
+    with pytest.raises(PolaridadError, match="operators that polaridad never writes"):
+        Encoder(make_graph(more=[endless]), make_tokenizer(), CONSTANTS)
 
 
-def test_no_telemetry_identifier_is_left_and_pytorch_is_not_imported(encoder, tmp_path):
+def test_no_telemetry_identifier_is_left_and_pytorch_is_not_imported(tmp_path):
     script = (
-        "import pickle, sys; pickle.load(sys.stdin.buffer).logits(['bueno']);"
-        "assert 'torch' not in sys.modules"
+        "import polaridad, sys; polaridad.load().predict('a'); assert 'torch' not in sys.modules"
     )
     environment = os.environ | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
-    environment.pop("ORT_DISABLE_TELEMETRY")
-    command = [sys.executable, "-c", script]
-    subprocess.run(command, input=pickle.dumps(encoder), env=environment, check=True)
+    environment.pop("ORT_DISABLE_TELEMETRY", None)
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
     assert not list(tmp_path.iterdir())

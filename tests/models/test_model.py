@@ -1,3 +1,4 @@
+import dataclasses
 import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -94,3 +95,12 @@ def test_a_model_survives_a_new_process(method, fast, written):
 
 def test_a_model_can_be_pickled(paper, written):
     assert pickle.loads(pickle.dumps(paper)).predict(written[0]) == paper.predict(written[0])
+
+
+def test_a_model_may_have_only_an_encoder(tmp_path):
+    whole = polaridad.load("accurate").pipeline
+    polaridad.Model(dataclasses.replace(whole, scorers=(whole.encoder,))).save(tmp_path / "m")
+    model = polaridad.load(tmp_path / "m")
+    assert model.pipeline.language is None
+    assert model.predict(["Pésimo", "Genial", "@ana http://a.es"], 4) == ["N", "P", "NONE"]
+    assert [part.text for part in model.explain("muy mal").parts] == ["muy", "mal"]

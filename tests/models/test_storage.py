@@ -32,6 +32,20 @@ def rewritten(source, target, name, change):
     return target
 
 
+def with_constant(description, **changed):
+    (scorer,) = description["scorers"]
+    return description | {"scorers": [scorer | {"constants": scorer["constants"] | changed}]}
+
+
+def test_answers_follow_the_files_constants(fast, tmp_path):
+    fast.save(tmp_path / "m")
+    changed = rewritten(
+        tmp_path / "m", tmp_path / "n", "model.json", lambda d: with_constant(d, negation_reach=1)
+    )
+    text = "no me trataron en ese sitio mal"
+    assert polaridad.load(changed).assess(text).score < fast.assess(text).score
+
+
 def test_the_bundled_models_are_small():
     assert (DATA / "fast.model").stat().st_size <= 10_000_000
     assert (DATA / "accurate.model").stat().st_size <= 45_000_000
@@ -65,7 +79,18 @@ def test_a_newer_file_asks_for_an_upgrade(saved, tmp_path):
         ("scorers/0/0/weights.npy", lambda weights: weights * np.nan),
         ("scorers/0/1/idf.npy", lambda idf: idf[:5]),
         ("bias.npy", lambda bias: bias.astype(object)),
-        ("model.json", lambda d: d | {"head": d["head"] | {"groups": [[9]]}}),
+        (
+            "model.json",
+            lambda d: d | {"heads": {"polarity": d["heads"]["polarity"] | {"groups": [[9]]}}},
+        ),
+        (
+            "model.json",
+            lambda d: d | {"heads": d["heads"] | {"x": {"kind": "flags.v1", "labels": ["a"]}}},
+        ),
+        ("model.json", lambda d: d | {"scorers": [d["scorers"][0] | {"kind": "linear.v9"}]}),
+        ("model.json", lambda d: with_constant(d, emphasis=[1.0])),
+        ("model.json", lambda d: with_constant(d, terms_of_a_long_text=0)),
+        ("model.json", lambda d: d | {"repairs": ["unheard of"]}),
         ("model.json", lambda d: d | {"scorers": []}),
     ],
 )

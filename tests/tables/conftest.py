@@ -2,7 +2,6 @@ import pytest
 
 import polaridad
 from polaridad.tables import Reader, ReadOptions, in_memory, streams, with_answers, write
-from polaridad.tables.results import result_columns
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +23,7 @@ def convert():
     """`convert(source, name, label=False, **options)`: the bytes of the source in that format."""
 
     def answer(texts):
-        return result_columns(polaridad.load("fast").assess(texts, 3), decimals=4)
+        return polaridad.load("fast").assess(texts, 3).columns(4)
 
     def convert(source, name, label=False, **options):
         batches = with_answers(Reader(source), answer) if label else Reader(source)

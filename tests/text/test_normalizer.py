@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import polaridad
 from polaridad.recipes import FAST, PAPER, Steps
 from polaridad.runtime.texts import RawTexts
+from polaridad.text.cleaning import cleaner_for
 from polaridad.text.display import normalize_by_steps
 from polaridad.text.language import spanish
 from polaridad.text.normalizer import get_normalizer
@@ -83,7 +84,8 @@ def test_the_last_step_shown_is_the_result():
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(tweets, max_size=5))
 def test_a_text_is_normalised_alike_in_any_company(recipe, texts):
-    together = get_normalizer(spanish(), recipe.steps)(RawTexts.of(texts)).strings()
+    cleaned = cleaner_for(recipe.steps)(RawTexts.of(texts))
+    together = get_normalizer(spanish(), recipe.steps)(cleaned).strings()
     assert together == [polaridad.normalize(text, recipe) for text in texts]
     assert all(text == " ".join(filter(None, text.split(" "))) for text in together)
 

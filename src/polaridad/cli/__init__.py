@@ -5,16 +5,18 @@ import logging
 import os
 import signal
 import sys
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from polaridad import __version__
 from polaridad.cli.advice import worded
 from polaridad.cli.compare import compare
 from polaridad.cli.evaluate import evaluate
 from polaridad.cli.explain import explain
 from polaridad.cli.normalize import normalize
+from polaridad.cli.opinions import opinions
 from polaridad.cli.predict import predict
 from polaridad.cli.report import report
 from polaridad.cli.reproduce import reproduce
@@ -39,6 +41,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(predict)
+app.command()(opinions)
 app.command()(explain)
 app.command()(normalize)
 app.command()(report)
@@ -47,6 +50,21 @@ app.command()(train)
 app.command()(evaluate)
 app.command()(compare)
 app.command()(reproduce)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"polaridad {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -29,6 +29,8 @@ def worded(error: errors.PolaridadError, command: str | None = None) -> str:
             return f"{error}; {_ENCODING}"
         case errors.BrokenRow() if command in ("predict", "opinions"):
             return f"{error}, or set such rows aside with --rejects FILE"
+        case errors.MissingHead():
+            return f"{error}; say --model {error.choices[0]}"
         case errors.UnclearDates():
             return f"{error}; say --date-order dmy, mdy or ymd"
     return str(error)

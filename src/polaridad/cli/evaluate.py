@@ -10,9 +10,10 @@ import typer
 from polaridad.cli import options
 from polaridad.cli.figures import show_summary
 from polaridad.cli.labelled import Folds, Json, Seed, sources_of
-from polaridad.cli.targets import check_targets
+from polaridad.cli.outputs import check_outputs
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
+from polaridad.recipes import DEFAULT
 
 if TYPE_CHECKING:
     from polaridad.evaluation.outcomes import Outcomes
@@ -52,7 +53,7 @@ def evaluate(
         raise PolaridadError("judge one thing: a --model, a --recipe with --cv, or --predictions")
     if errors and str(errors) == "-":
         raise PolaridadError("standard output is for the figures: name a file for --errors")
-    check_targets([*sources_of(inputs), reading.qrel, model, recipe, predictions], [errors])
+    check_outputs([*sources_of(inputs), reading.qrel, model, recipe, predictions], [errors])
 
     from polaridad.cli.systems import Systems
     from polaridad.evaluation.summary import summarize
@@ -61,8 +62,8 @@ def evaluate(
     if errors and output_format(errors) == "run":
         raise PolaridadError("a run file cannot hold the mistakes: name a .csv for --errors")
     systems = Systems(
-        [] if folds or recipe or predictions else [model or "fast"],
-        [recipe or "fast"] if folds or recipe else [],
+        [] if folds or recipe or predictions else [model or DEFAULT],
+        [recipe or DEFAULT] if folds or recipe else [],
         [predictions] if predictions else [],
         folds,
     )

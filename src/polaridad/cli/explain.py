@@ -7,6 +7,7 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.terminal import printable, texts_or_lines
+from polaridad.recipes import DEFAULT
 
 if TYPE_CHECKING:
     from polaridad.models.explanation import Explanation
@@ -19,7 +20,7 @@ def explain(
     texts: Annotated[
         list[str] | None, typer.Argument(help="Texts; without any, lines of standard input.")
     ] = None,
-    model: options.Model = "fast",
+    model: options.Model = DEFAULT,
     levels: options.Levels = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Write a JSON object for each text.")

@@ -10,9 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
+from polaridad.cli.forecast import Forecast
 from polaridad.cli.notices import tell, tell_layouts
+from polaridad.cli.outputs import check_outputs
 from polaridad.cli.progress import progress
-from polaridad.cli.targets import check_targets
 from polaridad.errors import PolaridadError, listing
 
 if TYPE_CHECKING:
@@ -39,10 +40,16 @@ class Job:
         self._sources = _sources(self.texts, self.inputs)
         self._last: Batch | None = None
         targets = [path for path in (self.output, self.rejects) if path and str(path) != "-"]
-        check_targets([*self._sources, self.model], targets)
+        check_outputs([*self._sources, self.model], targets)
 
-    def run(self, answer: Callable[[Batches], Batches], show: Callable[[Batches], None]) -> None:
-        """`answer` turns the rows read into those to write. A terminal gets them from `show`."""
+    def run(
+        self,
+        answer: Callable[[Batches], Batches],
+        show: Callable[[Batches], None],
+        forecast: Forecast,
+        reshape: Callable[["Batch"], "Batch"] = lambda batch: batch,
+    ) -> None:
+        """`answer` adds to the rows read. A terminal gets them from `show`, a file by `reshape`."""
         from polaridad.tables import Batch, Reader, write
         from polaridad.tables.rejects import Rejects
         from polaridad.tables.writing import output_format
@@ -59,6 +66,10 @@ class Job:
 
             def read() -> Iterator[Batch]:
                 for batch in reader if sources else [Batch.of_texts(self.texts)]:
+                    if not forecast.settled:
+                        columns = batch.each_text.values() or [batch.texts]
+                        texts = [text for column in columns for text in column.to_pylist()]
+                        forecast.expect(texts, reader.fraction)
                     yield batch
                     advance(len(batch.texts), reader.fraction)
                 if aside and self.rejects:  # before the output appears, so that no row is lost
@@ -70,7 +81,7 @@ class Job:
             else:
                 # A live pipe needs each answer at once.
                 overlap = self.threads is None and all(map(os.path.isfile, sources))
-                written = write(batches, target, format, self.verbatim, overlap)
+                written = write(map(reshape, batches), target, format, self.verbatim, overlap)
 
         tell_layouts(reader.layouts)
         if written and self._last and self._last.renamed:

@@ -1,6 +1,7 @@
 """Options that several commands share, so that each is spelt and explained once."""
 
 import inspect
+import tomllib
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -22,8 +23,42 @@ Inputs = Annotated[
         "Repeat for several files; - is standard input.",
     ),
 ]
+Texts = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts to read.")]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .tsv, .xlsx, .jsonl, .json, .parquet or TASS .run file. "
+        "Without it, a terminal gets a table and a pipe gets JSON Lines.",
+    ),
+]
+OutputFormat = Annotated[
+    str | None,
+    typer.Option("--format", metavar="NAME", help="Output format, whatever the extension."),
+]
+Prefix = Annotated[
+    str, typer.Option(metavar="TEXT", help="Put this before the names of the added columns.")
+]
+Verbatim = Annotated[
+    bool, typer.Option("--verbatim", help="In CSV, put no ' before texts like =1+1.")
+]
+Rejects = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Set malformed rows aside here and go on.")
+]
+Targets = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--target",
+        "--targets",
+        metavar="NAME[=OTHER,...]|FILE",
+        help="Give the polarity towards this thing, by any of its names. Repeat for several, or "
+        'name a .toml file of lines such as tarjeta = ["tarjetas", "visa"].',
+    ),
+]
 Model = Annotated[
-    str, typer.Option("--model", "-m", metavar="NAME|FILE", help="fast, accurate, or a model file.")
+    str, typer.Option("--model", "-m", metavar="NAME|FILE", help="accurate, fast, or a model file.")
 ]
 Levels = Annotated[
     int | None,
@@ -37,6 +72,31 @@ Threads = Annotated[
     int | None,
     typer.Option("--threads", min=1, metavar="N", help="Cores to use. By default, all."),
 ]
+
+
+def read_targets(values: list[str] | None) -> dict[str, list[str]]:
+    """Each target of `--target`, with its other names."""
+    targets: dict[str, list[str]] = {}
+    for value in values or []:
+        name, _, others = value.partition("=")
+        is_file = value.lower().endswith(".toml")
+        found = _targets_in(Path(value)) if is_file else {name.strip(): others}
+        for name, names in found.items():
+            listed = names if isinstance(names, list) else str(names).split(",")
+            targets.setdefault(name, []).extend(filter(str.strip, map(str, listed)))
+    return targets
+
+
+def _targets_in(path: Path) -> dict[str, Any]:
+    example = 'each line should be like "El Corte Inglés" = ["ECI"], with quotes, saved as UTF-8'
+    try:
+        found = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise PolaridadError(f"{path}: {error}; {example}") from None
+    found = found["targets"] if isinstance(found.get("targets"), dict) else found
+    if not found or not all(isinstance(names, list | str) for names in found.values()):
+        raise PolaridadError(f"{path}: {example}")
+    return found
 
 
 def _option(kind: Any, name: str, metavar: str | None, help: str) -> Any:

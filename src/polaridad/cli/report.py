@@ -10,10 +10,11 @@ from polaridad.cli import options
 from polaridad.cli.advice import worded
 from polaridad.cli.labelled import sources_of
 from polaridad.cli.notices import tell_layouts
+from polaridad.cli.outputs import check_outputs
 from polaridad.cli.progress import progress
-from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError, needing
+from polaridad.recipes import DEFAULT
 from polaridad.runtime.atomic import replacing
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def report(
         str | None, typer.Option(metavar="NAME", help="Break down by this column, such as brand.")
     ] = None,
     language: Language = None,
-    model: options.Model = "fast",
+    model: options.Model = DEFAULT,
     levels: options.Levels = None,
     threads: options.Threads = None,
 ) -> None:
@@ -51,7 +52,7 @@ def report(
     if not inputs and sys.stdin.isatty():
         raise PolaridadError("give a file of texts with -i")
     sources = sources_of(inputs)
-    check_targets([*sources, model], [output])
+    check_outputs([*sources, model], [output])
     if output.suffix.lower() not in (".html", ".htm"):
         raise PolaridadError(f"the report is a web page; end its name in .html, not {output.name}")
 

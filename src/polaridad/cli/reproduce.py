@@ -10,8 +10,8 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.labelled import Seed, read_rows, sources_of
+from polaridad.cli.outputs import check_outputs
 from polaridad.cli.progress import progress
-from polaridad.cli.targets import check_targets
 from polaridad.errors import PolaridadError
 from polaridad.runtime.atomic import replacing
 
@@ -61,7 +61,7 @@ def reproduce(
     )
     page, figures = folder / "results.md", folder / "results.json"
     folder.mkdir(parents=True, exist_ok=True)
-    check_targets([*sources_of(inputs), test, qrel], [page, figures])
+    check_outputs([*sources_of(inputs), test, qrel], [page, figures])
     if not (plots := bool(find_spec("matplotlib"))):
         print("For plots too, install the extra `plots` and run this again.", file=sys.stderr)
 

@@ -10,10 +10,11 @@ import typer
 from polaridad.cli import options
 from polaridad.cli.report import Language
 from polaridad.errors import PolaridadError, needing
+from polaridad.recipes import DEFAULT
 
 
 def serve(
-    model: options.Model = "fast",
+    model: options.Model = DEFAULT,
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")
     ] = 8000,

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from polaridad.cli.forecast import Forecast
 from polaridad.cli.labelled import read_rows
 from polaridad.cli.progress import progress
 from polaridad.errors import PolaridadError
@@ -61,6 +62,7 @@ class Systems:
 
         outcomes = []
         for model in self._models:
+            Forecast(model, threads).expect(rows.texts)
             with progress("Labelling") as advance:
                 outcomes.append(judge(model, rows.texts, rows.labels, levels, threads, advance))
         if self._recipes:
@@ -74,6 +76,9 @@ class Systems:
         from polaridad.evaluation.validation import Folds
 
         recipes = [r if seed is None else r.replace(seed=seed) for r in self._recipes]
+        for base in {recipe.start_from for recipe in recipes} - {""}:
+            # Each worker reads every text once.
+            Forecast(load(base), threads=1).expect(rows.texts, option="--recipe")
         folds = Folds(rows.texts, rows.labels, self._folds, levels, seed or 0)
         workers = TrialPool(len(rows.texts), self._folds * len(recipes), threads)
         with progress("Cross-validating") as advance, workers:

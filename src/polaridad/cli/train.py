@@ -13,11 +13,13 @@ import typer
 
 from polaridad.cli import options
 from polaridad.cli.figures import between
+from polaridad.cli.forecast import Forecast
 from polaridad.cli.labelled import Seed, read_rows, sources_of
+from polaridad.cli.outputs import check_outputs
 from polaridad.cli.progress import progress
-from polaridad.cli.targets import check_targets
 from polaridad.cli.terminal import printable
 from polaridad.errors import PolaridadError
+from polaridad.recipes import DEFAULT
 
 if TYPE_CHECKING:
     from polaridad.evaluation.tuning import Tuning
@@ -35,8 +37,8 @@ def train(
     ],
     inputs: options.Inputs = None,
     recipe: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="fast, accurate, paper, or a TOML file.")
-    ] = "fast",
+        str, typer.Option(metavar="NAME|FILE", help="accurate, fast, paper, or a TOML file.")
+    ] = DEFAULT,
     levels: Annotated[
         int | None, typer.Option(metavar="6|4|3", help="Merge polarities to these levels first.")
     ] = None,
@@ -59,11 +61,11 @@ def train(
     for target in filter(None, [output, save_recipe]):
         if str(target) == "-" or (target.exists() and not (target.is_file() or target.is_dir())):
             raise PolaridadError(f"{target} is not a file: name one to write")
-    check_targets([*sources_of(inputs), reading.qrel, recipe], [output, save_recipe])
+    check_outputs([*sources_of(inputs), reading.qrel, recipe], [output, save_recipe])
 
     from polaridad.evaluation.outcomes import at_levels, shared_levels
     from polaridad.learning import training
-    from polaridad.models.model import BUNDLED
+    from polaridad.models.model import BUNDLED, load
     from polaridad.recipes import get_recipe
 
     if str(output) in BUNDLED:
@@ -73,6 +75,8 @@ def train(
     labels = at_levels(rows.labels, shared_levels(rows.labels, wanted=levels))
     counts = Counter(labels)
     _check_labels(counts)
+    if settings.start_from:
+        Forecast(load(settings.start_from), threads).expect(rows.texts, option="--recipe")
     if tune:
         from polaridad.evaluation import tuning
 

@@ -39,9 +39,12 @@ class Answers(NamedTuple):
 
 def _answer(trial: Trial) -> Answers:
     from polaridad.learning.training import train
+    from polaridad.models.model import load
 
     if len(set(trial.labels)) == 1:  # the other label's only row is among the questions
         return Answers([trial.labels[0]] * trial.questions.size, np.ones(trial.questions.size))
+    if trial.recipe.start_from and (scorer := load(trial.recipe.start_from).pipeline.encoder):
+        scorer.encoder.remember()
     model = train(trial.texts, trial.labels, trial.recipe, threads=1)
     results = model.assess(trial.questions, threads=1)
     return Answers(results.names(), results.confidence)

@@ -15,7 +15,7 @@ from polaridad.evaluation.outcomes import Advance, Outcomes
 from polaridad.evaluation.significance import paired_test
 from polaridad.evaluation.trials import Trial, TrialPool
 from polaridad.evaluation.validation import Folds
-from polaridad.recipes import Block, Recipe, RecipeLike, Steps, get_recipe
+from polaridad.recipes import DEFAULT, Block, Recipe, RecipeLike, Steps, get_recipe
 
 FEWEST_TEXTS = 20
 _FOLDS = 5
@@ -121,7 +121,7 @@ def _climb(
 def tune(
     texts: Iterable[str],
     labels: Iterable[object],
-    recipe: RecipeLike = "fast",
+    recipe: RecipeLike = DEFAULT,
     minutes: float = 5,
     threads: int | None = None,
     advance: Advance | None = None,

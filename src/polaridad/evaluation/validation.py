@@ -8,7 +8,7 @@ from numpy import ndarray
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import Advance, Outcomes, at_levels, shared_levels
 from polaridad.evaluation.trials import Trial, TrialPool
-from polaridad.recipes import Recipe, RecipeLike, get_recipe
+from polaridad.recipes import DEFAULT, Recipe, RecipeLike, get_recipe
 
 
 def assign_folds(texts: Iterable[str], labels: Sequence[str], folds: int, seed: int) -> ndarray:
@@ -71,7 +71,7 @@ class Folds:
 def cross_validate(
     texts: Iterable[str],
     labels: Iterable[object],
-    recipe: RecipeLike = "fast",
+    recipe: RecipeLike = DEFAULT,
     folds: int = 5,
     levels: int | None = None,
     seed: int = 0,

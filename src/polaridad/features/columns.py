@@ -47,14 +47,14 @@ class Columns:
         self._padded_idf = np.concatenate([np.zeros(1, np.float32), idf])
 
     @staticmethod
-    def fit(block: Block, batches: Sequence[Normalized]) -> "Columns":
+    def fit(block: Block, batches: Sequence[Normalized], most: int = MOST_TERMS) -> "Columns":
         """Columns for the terms of these texts, commonest first, with scikit-learn's IDF."""
         counted = [_count_texts(batch, block) for batch in batches]
         keys, numbers = np.unique(
             np.concatenate([keys for keys, _ in counted]), return_inverse=True
         )
         counts = np.bincount(numbers, np.concatenate([counts for _, counts in counted]))
-        kept = np.argsort(-counts, kind="stable")[:MOST_TERMS]
+        kept = np.argsort(-counts, kind="stable")[: min(most, MOST_TERMS)]
         kept = kept[counts[kept] >= block.min_texts]
         total = sum(batch.blank.size for batch in batches)
         idf = np.log((1 + total) / (1 + counts[kept])) + 1
@@ -66,7 +66,9 @@ class Columns:
         values = np.empty(keys.size, np.float32)
         match self.block.representation:
             case "counts":
-                weigh_counts(texts.tokens, owners, ends, values)
+                told = texts.constants
+                sizes = told.terms_of_a_short_text, told.terms_of_a_long_text
+                weigh_counts(texts.tokens, owners, ends, told.emphasis_array, *sizes, values)
             case "lexicon":
                 weigh_roots(columns, ends, self._new_tally(), values)
             case "tfidf" | "lsi":

@@ -58,6 +58,12 @@ def _add_qgrams(
     return count, stop + 1
 
 
+@helper
+def _marked_if(condition: bool, key: uint64, mark: uint64) -> uint64:
+    """The key, or another for its marked form, without a branch."""
+    return key ^ mark * uint64(condition)
+
+
 @kernel
 def _list_words(
     tokens: ndarray,
@@ -82,7 +88,7 @@ def _list_words(
                 size += count
             ends[text], text, previous = size, text + 1, _TEXT_START
         elif token["negation"] != ABSORBED:
-            word = token["key"] ^ _NEGATED * uint64(token["negation"] == GOVERNED)
+            word = _marked_if(token["negation"] == GOVERNED, token["key"], _NEGATED)
             keys[uint64(size)], owners[uint64(size)] = word, 2 * at
             size += words
             keys[uint64(size)] = previous * _PAIRED + word
@@ -104,6 +110,18 @@ def _manner(tokens: ndarray, at: int, cue: uint64) -> uint64:
     return _EMPHATIC * uint64(intensified or token["flags"] & EMPHATIC)
 
 
+@helper
+def _hit_key(score: int, negation: int, emoticon: bool) -> uint64:
+    """The three side by side, in three bits, three bits and one."""
+    return uint64((score + 3) | negation << 3 | emoticon << 6)
+
+
+@helper
+def _lean_key(score: int, negation: int) -> uint64:
+    """As `_hit_key`, with only the score's sign."""
+    return uint64((score > 0) | negation << 1)
+
+
 @kernel
 def _list_hits(tokens: ndarray, keys: ndarray, owners: ndarray, ends: ndarray) -> int:
     """A scored token counts by its score and negation, and by where and how it is said."""
@@ -122,8 +140,8 @@ def _list_hits(tokens: ndarray, keys: ndarray, owners: ndarray, ends: ndarray) -
             if token["zone"] != REMOTE:
                 value = (1 if score < 0 else -1) if GOVERNED <= negation <= NEAR_GOVERNED else score
                 best, worst = max(best, value), min(worst, value)
-            hit = uint64((score + 3) | negation << 3 | (token["kind"] == EMOTICON) << 6)
-            lean = uint64((score > 0) | negation << 1)
+            hit = _hit_key(score, negation, token["kind"] == EMOTICON)
+            lean = _lean_key(score, negation)
             closing = _CLOSING * uint64(token["flags"] & CLOSING > 0)
             for kind, way in (
                 (hit, uint64(1 + token["zone"])),

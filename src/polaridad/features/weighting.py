@@ -3,13 +3,8 @@
 import numpy as np
 from numpy import ndarray, uint64
 
-from polaridad.runtime.compilation import kernel
+from polaridad.runtime.compilation import helper, kernel
 from polaridad.text.records import CLOSING, REMOTE
-
-# By zone (stated, conceded, stressed, asked, remote), then the same in a text's closing sentence.
-_EMPHASIS = np.array([0.9, 0.45, 1.2, 0.7, 0.5, 1.1, 0.55, 1.4, 0.85, 0.5], np.float32)
-_TERMS_OF_A_SHORT_TEXT = 6
-_TERMS_OF_A_LONG_TEXT = 150
 
 
 @kernel
@@ -47,18 +42,32 @@ def weigh_roots(columns: ndarray, ends: ndarray, tally: ndarray, values: ndarray
         start = end
 
 
-@kernel
-def weigh_counts(tokens: ndarray, owners: ndarray, ends: ndarray, values: ndarray) -> None:
-    """Counts over the root of the text's length, more for what the text stresses.
+@helper
+def _last_owner(owner: int) -> uint64:
+    """The token that a term ends in; see `Terms.owners`."""
+    return uint64(owner + 1 >> 1)
 
-    Very long texts are nearly averaged, or their many small words would drown the verdict.
+
+@kernel
+def weigh_counts(
+    tokens: ndarray,
+    owners: ndarray,
+    ends: ndarray,
+    emphasis: ndarray,
+    short: int,
+    long: int,
+    values: ndarray,
+) -> None:
+    """Counts over the root of the text's length plus `short`, more for what the text stresses.
+
+    Past `long` terms a text is nearly averaged.
     """
     start = 0
     for end in ends:
-        size = end - start + _TERMS_OF_A_SHORT_TEXT
-        scale = np.float32(1 / np.sqrt(size * max(1.0, size / _TERMS_OF_A_LONG_TEXT) ** 0.5))
+        size = end - start + short
+        scale = np.float32(1 / np.sqrt(size * max(1.0, size / long) ** 0.5))
         for at in range(start, end):
-            token = tokens[uint64(owners[uint64(at)] + 1 >> 1)]
+            token = tokens[_last_owner(owners[uint64(at)])]
             place = token["zone"] + (REMOTE + 1) * (token["flags"] & CLOSING > 0)
-            values[uint64(at)] = scale * _EMPHASIS[uint64(place)]
+            values[uint64(at)] = scale * emphasis[uint64(place)]
         start = end

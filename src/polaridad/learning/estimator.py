@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from polaridad.labels import label_names
 from polaridad.learning.training import train
 from polaridad.models.results import Results
-from polaridad.recipes import RecipeLike, get_recipe
+from polaridad.recipes import DEFAULT, RecipeLike, get_recipe
 from polaridad.runtime.batches import Texts
 
 
@@ -25,7 +25,7 @@ class PolarityClassifier(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        recipe: RecipeLike = "fast",
+        recipe: RecipeLike = DEFAULT,
         c: float | None = None,
         seed: int | None = None,
         threads: int | None = None,

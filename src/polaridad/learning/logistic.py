@@ -10,7 +10,7 @@ from numpy import ndarray
 from scipy import optimize, sparse
 from threadpoolctl import threadpool_limits
 
-from polaridad.models.heads import Head, softmax
+from polaridad.models.heads import ChoiceHead, softmax
 
 _MOST_STEPS = 30
 _BIAS_SCALE = 0.5
@@ -58,7 +58,7 @@ def _fit_outputs(
     matrix: sparse.csr_matrix,
     targets: ndarray,
     offsets: ndarray,
-    head: Head,
+    head: ChoiceHead,
     c: float,
     balance: tuple[float, float],
 ) -> Iterator[ndarray]:
@@ -74,7 +74,7 @@ def _fit_outputs(
 def fit_logistic(
     matrix: sparse.csr_matrix,
     targets: ndarray,
-    head: Head,
+    head: ChoiceHead,
     c: float,
     offsets: ndarray | None = None,
     balance: tuple[float, float] = (1, 1),

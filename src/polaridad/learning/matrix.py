@@ -8,16 +8,20 @@ from scipy import sparse
 
 from polaridad.features.columns import Columns
 from polaridad.features.topics import fit_lda, fit_lsi, lda_shares
-from polaridad.models.scorers import BlockWeights, TermScorer
+from polaridad.models.linear import BlockWeights, LinearScorer
 from polaridad.recipes import Block, Recipe
 from polaridad.runtime.batches import Texts, map_batches
-from polaridad.text.language import Language
-from polaridad.text.normalizer import Normalized, get_normalizer
+from polaridad.text.cleaning import cleaner_for
+from polaridad.text.normalizer import Normalized, Normalizer
+
+# In each block. With many labels only the commonest terms get weights, which bounds the memory
+# that training takes and the size of the file.
+_MOST_WEIGHTS = 6_000_000
 
 
 class _FittedBlock:
-    def __init__(self, block: Block, batches: Sequence[Normalized], seed: int) -> None:
-        self.block, self.columns = block, Columns.fit(block, batches)
+    def __init__(self, block: Block, batches: Sequence[Normalized], seed: int, most: int) -> None:
+        self.block, self.columns = block, Columns.fit(block, batches, most)
         self.matrix = self.columns.matrix(batches)
         self.lsi = self.lda = None
         if block.representation == "lsi" and self.matrix.nnz:
@@ -40,16 +44,22 @@ class FeatureMatrix:
     """Fits vocabularies, IDF and topics to the texts; `matrix` joins the blocks' columns."""
 
     def __init__(
-        self, texts: Texts, recipe: Recipe, language: Language, threads: int | None = None
+        self,
+        texts: Texts,
+        recipe: Recipe,
+        normalizer: Normalizer,
+        outputs: int,
+        threads: int | None = None,
     ) -> None:
-        self._normalizer = get_normalizer(language, recipe.steps)
-        batches, _ = map_batches(self._normalizer, texts, threads)
-        self._blocks = [_FittedBlock(block, batches, recipe.seed) for block in recipe.blocks]
+        self._normalizer, self.cleaner = normalizer, cleaner_for(recipe.steps)
+        batches, _ = map_batches(lambda batch: normalizer(self.cleaner(batch)), texts, threads)
+        most = _MOST_WEIGHTS // outputs
+        self._blocks = [_FittedBlock(block, batches, recipe.seed, most) for block in recipe.blocks]
         del batches
         self.matrix = sparse.hstack([vars(block).pop("matrix") for block in self._blocks], "csr")
 
-    def scorer(self, coefficients: ndarray) -> TermScorer:
+    def scorer(self, coefficients: ndarray) -> LinearScorer:
         """The scorer whose outputs for a text are its row of `matrix` times these coefficients."""
         cuts = np.cumsum([block.width for block in self._blocks])[:-1]
         pieces = zip(self._blocks, np.split(coefficients, cuts), strict=True)
-        return TermScorer(self._normalizer, tuple(block.fold(piece) for block, piece in pieces))
+        return LinearScorer(self._normalizer, tuple(block.fold(piece) for block, piece in pieces))

@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.multiclass import OneVsOneClassifier
 from sklearn.svm import LinearSVC
 
-from polaridad.models.heads import Head, softmax
+from polaridad.models.heads import ChoiceHead, softmax
 from polaridad.recipes import Recipe
 
 _HELD_OUT_EVERY = 4
@@ -36,7 +36,9 @@ def _fit(matrix: sparse.csr_matrix, codes: ndarray, recipe: Recipe) -> tuple[nda
     return weights, bias
 
 
-def _sharpness(matrix: sparse.csr_matrix, codes: ndarray, head: Head, recipe: Recipe) -> float:
+def _sharpness(
+    matrix: sparse.csr_matrix, codes: ndarray, head: ChoiceHead, recipe: Recipe
+) -> float:
     """The factor that makes a softmax of the margins fit rows that the SVM has not seen."""
     shuffled = np.random.default_rng(recipe.seed).permutation(codes.size)
     by_label = [shuffled[codes[shuffled] == code] for code in range(len(head.labels))]
@@ -55,11 +57,8 @@ def _sharpness(matrix: sparse.csr_matrix, codes: ndarray, head: Head, recipe: Re
 
 
 def fit_svm(
-    matrix: sparse.csr_matrix, codes: ndarray, labels: tuple[str, ...], recipe: Recipe
-) -> tuple[Head, ndarray, ndarray]:
+    matrix: sparse.csr_matrix, codes: ndarray, head: ChoiceHead, recipe: Recipe
+) -> tuple[ChoiceHead, ndarray, ndarray]:
     """The head, the coefficients and the bias. Probabilities keep the SVM's order of labels."""
-    head = Head.flat(labels)
-    if recipe.strategy == "ovo":
-        head = dataclasses.replace(head, voting="pairwise")
     head = dataclasses.replace(head, sharpness=_sharpness(matrix, codes, head, recipe))
     return head, *_fit(matrix, codes, recipe)

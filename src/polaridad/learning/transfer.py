@@ -7,15 +7,14 @@ from numpy import ndarray
 from scipy.optimize import linear_sum_assignment
 
 from polaridad.labels import LEVELS
-from polaridad.models.heads import Head, softmax
-from polaridad.models.results import Results
+from polaridad.models.heads import ChoiceHead, softmax
 
 _ROWS_TO_GUESS_FROM = 5_000
 # Three labels are far likelier to be P, NEU and N than P+, P and N; in log-likelihood.
 _EVIDENCE_FOR_FINER = 4
 
 
-def carry_over(base: Head, polarities: Sequence[str]) -> ndarray:
+def carry_over(base: ChoiceHead, polarities: Sequence[str]) -> ndarray:
     """The matrix that turns the base model's outputs into a logit for each of these polarities."""
     mix = np.zeros((base.width, len(polarities)))
     for number, group in enumerate(base.groups):
@@ -27,14 +26,15 @@ def carry_over(base: Head, polarities: Sequence[str]) -> ndarray:
     return mix
 
 
-def guess_polarities(base: Head, outputs: ndarray, codes: ndarray, count: int) -> list[str] | None:
+def guess_polarities(
+    base: ChoiceHead, outputs: ndarray, codes: ndarray, count: int
+) -> list[str] | None:
     """What each label stands for, such as 1 to 5 stars, if the base model's view bears it out."""
     rows = [np.flatnonzero(codes == code)[:_ROWS_TO_GUESS_FROM] for code in range(count)]
-    nobody = np.empty(0, np.int64)
+    finest = np.array([base.probabilities(outputs[own]).mean(axis=0) for own in rows])
     best, highest = None, np.log(1 / count)
     for levels in sorted(levels for levels in LEVELS if levels >= count):
-        views = [Results(base, outputs[own], nobody, nobody, levels) for own in rows]
-        shares = np.array([view.probabilities.mean(axis=0) for view in views])
+        shares = base.merged(finest, levels)
         _, chosen = linear_sum_assignment(np.log(shares + 1e-9), maximize=True)
         polarities = [LEVELS[levels][place] for place in chosen]
         mix = carry_over(base, polarities)

@@ -1,101 +1,189 @@
-"""Run the transformer of `accurate`: an int8 ONNX graph from word pieces to six logits."""
+"""The transformer of `accurate`: an int8 ONNX graph that reads a window of word pieces.
 
-import os
+The graph's first output is its view of the whole window, which starts with six polarity logits:
+a softmax over P, NEU and N, then binary ones of P+, NONE and N+. A second output, if there is
+one, has a row for each piece.
+"""
+
+import dataclasses
+import functools
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy import ndarray
 
-from polaridad.errors import PolaridadError, needing
-
-WINDOW = 62
-"""Pieces read at once, apart from two marks: a long tweet. In more, opinions get lost."""
-ENDING_WEIGHT = 2.0
-"""How much a long text's last window, where verdicts go, counts against all the rest."""
+from polaridad.errors import PolaridadError
+from polaridad.models.graph import open_session
+from polaridad.models.heads import MAIN
+from polaridad.models.scorers import Outputs, Pieces, add_product
+from polaridad.runtime.arrays import inside, require_array, text_array
+from polaridad.runtime.texts import RawTexts
 
 _BROKEN = re.compile("[\ud800-\udfff\ufffd]")
-_DAMAGED = "the model's encoder is damaged; copy, install or train the model again"
+_ONLY_MENTIONS = re.compile(r"(?:▁|@u)*")
+_TEXTS_REMEMBERED = 50_000
 
 
-class Encoder:
-    """Each text is run alone, so its logits depend on neither its batch nor the thread."""
+@dataclass(frozen=True)
+class EncoderConstants:
+    window: int
+    """Pieces read at once, apart from two marks."""
+    opinion_power: float
+    """A window counts as its chance of holding an opinion, raised to this."""
+    ending_weight: float
+    """How much a long text's last window counts against all the rest; 0 for as any other."""
+    summary_start: int
+    """From here on the view is a summary of the text, from which users' models learn."""
 
-    def __init__(self, graph: bytes, tokenizer: str) -> None:
-        self.graph = graph
-        self.tokenizer = tokenizer
-        # Unless told so before its import, ONNX Runtime reports its use to its makers.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        with needing("accurate"):
-            import onnxruntime
-            import tokenizers
-        onnxruntime.disable_telemetry_events()
+    def __post_init__(self) -> None:
+        if self.window not in range(8, 4096) or not min(vars(self).values()) >= 0:
+            raise ValueError("a constant of the encoder is out of range")
 
-        # An ONNX tensor can name a file to be read from, always under this key.
-        if b"location" in graph:
-            raise PolaridadError("the model's encoder refers to other files; use another model")
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.load_model_format", "ONNX")
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(
-                graph, options, ["CPUExecutionProvider"], enable_fallback=False
-            )
-            self._splitter = tokenizers.Tokenizer.from_str(tokenizer)
-        except Exception as error:  # Neither library has a narrower common class.
-            raise PolaridadError(_DAMAGED) from error
-        self._start, self._end, *stops = map(self._splitter.token_to_id, ["<s>", "</s>", *".!?"])
-        self._stops = frozenset(stops)
-        self.logits(["hola"])
 
-    def __reduce__(self) -> tuple[type["Encoder"], tuple[bytes, str]]:
-        return Encoder, (self.graph, self.tokenizer)
+class Reading(NamedTuple):
+    view: ndarray
+    blank: bool
+    pieces: Pieces | None
 
-    def logits(self, texts: list[str]) -> np.ndarray:
-        """For each text, softmax logits of P, NEU and N, then binary ones of P+, NONE and N+."""
-        result = np.empty((len(texts), 6), np.float32)
-        for row, text in enumerate(texts):
-            readable = _said_once(_BROKEN.sub(" ", text))
-            try:
-                # The batch methods would start threads, which do not survive a fork.
-                pieces = self._splitter.encode(readable, add_special_tokens=False).ids
-                windows = [self._run(window) for window in self._windows(pieces)]
-            except MemoryError:
-                raise
-            except Exception as error:
-                raise PolaridadError(_DAMAGED) from error
-            result[row] = windows[0] if len(windows) == 1 else _combine(np.array(windows))
-        if not np.isfinite(result).all():
-            raise PolaridadError(_DAMAGED)
-        return result
 
-    def _windows(self, pieces: list[int]) -> Iterator[list[int]]:
-        """From the last to the first, cut between sentences where that leaves half a window."""
-        end = len(pieces)
-        while end > WINDOW:
-            starts = range(end - WINDOW, end - WINDOW // 2)
-            start = next((at for at in starts if pieces[at - 1] in self._stops), starts[0])
-            yield pieces[start:end]
-            end = start
-        # A few words left over would be judged out of context, so the first window is full too.
-        yield pieces[: end if end > WINDOW // 2 else min(WINDOW, len(pieces))]
-
-    def _run(self, window: list[int]) -> np.ndarray:
-        pieces = np.array([self._start, *window, self._end], np.int64)
-        return self._session.run(None, {"pieces": pieces})[0].reshape(6)
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, ImportError, PolaridadError):
+        raise
+    except Exception as error:  # the libraries have no narrower common class
+        raise PolaridadError(
+            "the model's encoder is damaged; copy, install or train the model again"
+        ) from error
 
 
 def _said_once(text: str) -> str:
     """A text that only repeats itself, cut to one saying: repeats would blur its polarity."""
     spaced = " ".join(text.lower().split()) + " "
-    return spaced[: (spaced + spaced).find(spaced, 1)]
+    period = (spaced + spaced).find(spaced, 1)
+    return text if period == len(spaced) else spaced[:period]
 
 
-def _combine(windows: np.ndarray) -> np.ndarray:
-    """The mean of windows' logits, last window first; those without an opinion hardly count."""
-    windows = windows.astype(np.float64)
-    neutral = windows[:, 1] - np.logaddexp.reduce(windows[:, :3], axis=1)
-    opinion = -np.expm1(neutral - np.logaddexp(0, -windows[:, 4]))
-    weights = opinion**4 + 1e-12
-    weights[0] *= max(1.0, ENDING_WEIGHT * weights[1:].sum())
-    return np.average(windows, axis=0, weights=weights)
+class Encoder:
+    """Each text is run alone, so its outputs depend on neither its batch nor the thread."""
+
+    def __init__(self, graph: bytes, tokenizer: str, constants: EncoderConstants) -> None:
+        from tokenizers import Tokenizer
+
+        self.graph, self.tokenizer, self.constants = graph, tokenizer, constants
+        with _blaming_the_file():
+            self._session, self._splitter = open_session(graph), Tokenizer.from_str(tokenizer)
+            marks = map(self._splitter.token_to_id, ["<s>", "</s>", *".!?"])
+            self._start, self._end, *self._stops = marks
+            view, *of_pieces = self._run([])
+            (self.width,) = view.shape
+            self.piece_width = of_pieces[0].shape[1] if of_pieces else 0
+            self._combine([view, view])
+
+    def remember(self) -> None:
+        """Keep the readings of recent texts, in a process that trains on the same rows again."""
+        vars(self).setdefault("read", functools.lru_cache(_TEXTS_REMEMBERED)(self.read))
+
+    def read(self, text: str, by_piece: bool = False) -> Reading:
+        text = _BROKEN.sub(" ", text)
+        once = _said_once(text)
+        with _blaming_the_file():
+            reading = self._read(once, by_piece and once is text)
+            if by_piece and once is not text:
+                return reading._replace(pieces=self._read(text, by_piece).pieces)
+            return reading
+
+    def _read(self, text: str, by_piece: bool) -> Reading:
+        # The batch methods would start threads, which do not survive a fork.
+        encoding = self._splitter.encode(text, add_special_tokens=False)
+        numbers, views, pieces = encoding.ids, [], None
+        if by_piece:
+            starts, ends = np.array(encoding.offsets, np.int64).reshape(-1, 2).T
+            pieces = Pieces(starts, ends, np.empty((starts.size, self.piece_width), np.float32))
+        for start, end in self._windows(numbers):
+            view, *of_pieces = self._run(numbers[start:end])
+            views.append(view)
+            if pieces:
+                pieces.outputs[start:end] = of_pieces[0][1:-1]
+        blank = bool(_ONLY_MENTIONS.fullmatch("".join(encoding.tokens)))
+        return Reading(views[0] if len(views) == 1 else self._combine(views), blank, pieces)
+
+    def _windows(self, pieces: list[int]) -> Iterator[tuple[int, int]]:
+        """From the last to the first, cut between sentences where that leaves half a window."""
+        end, window = len(pieces), self.constants.window
+        while end > window:
+            starts = range(end - window, end - window // 2)
+            start = next((at for at in starts if pieces[at - 1] in self._stops), starts[0])
+            yield start, end
+            end = start
+        # A few words left over would be judged out of context, so the first window is full too.
+        yield 0, end if end > window // 2 else min(window, len(pieces))
+
+    def _run(self, window: list[int]) -> list[ndarray]:
+        pieces = np.array([self._start, *window, self._end], np.int64)
+        outputs = self._session.run(None, {"pieces": pieces})
+        if not np.isfinite(outputs[0]).all():
+            raise ValueError("an output is not finite")
+        return outputs
+
+    def _combine(self, windows: list[ndarray]) -> ndarray:
+        """The mean of windows' views, last window first; those without an opinion hardly count."""
+        views = np.array(windows, np.float64)
+        neutral = views[:, 1] - np.logaddexp.reduce(views[:, :3], axis=1)
+        opinion = -np.expm1(neutral - np.logaddexp(0, -views[:, 4]))
+        weights = opinion**self.constants.opinion_power + 1e-12
+        weights[0] *= max(1.0, self.constants.ending_weight * weights[1:].sum())
+        return np.average(views, axis=0, weights=weights).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class EncoderScorer:
+    kind: ClassVar[str] = "encoder.v1"
+    # Small enough that threads share the work evenly and Ctrl-C is heeded at once.
+    batch_size: ClassVar[int] = 16
+
+    encoder: Encoder
+    weights: dict[str, ndarray]
+    """For each head of whole texts, a row for each number of the view."""
+    words_head: str | None = None
+    """The head that reads the pieces' outputs."""
+
+    def widths(self) -> dict[str, int]:
+        widths = {name: weights.shape[1] for name, weights in self.weights.items()}
+        return widths | ({self.words_head: self.encoder.piece_width} if self.words_head else {})
+
+    def add_outputs(self, texts: RawTexts, outputs: Outputs) -> ndarray:
+        by_piece = self.words_head in outputs.of_words
+        readings = [self.encoder.read(text, by_piece) for text in texts.strings()]
+        views = np.array([reading.view for reading in readings]).reshape(-1, self.encoder.width)
+        for name in self.weights.keys() & outputs.of_texts.keys():
+            add_product(views, self.weights[name], outputs.of_texts[name])
+        if self.words_head and by_piece:
+            outputs.of_words[self.words_head] += [r.pieces for r in readings if r.pieces]
+        return np.array([reading.blank for reading in readings], np.bool_)
+
+    def mixed(self, mix: ndarray) -> "EncoderScorer":
+        return self.with_weights(self.weights[MAIN] @ mix)
+
+    def with_weights(self, main: ndarray) -> "EncoderScorer":
+        return dataclasses.replace(self, weights=self.weights | {MAIN: main.astype(np.float32)})
+
+    def to_parts(self) -> tuple[dict[str, Any], dict[str, ndarray]]:
+        arrays = {f"weights/{name}": weights for name, weights in self.weights.items()}
+        arrays["graph"] = np.frombuffer(self.encoder.graph, np.uint8)
+        arrays["tokenizer"] = text_array(self.encoder.tokenizer)
+        return {"constants": vars(self.encoder.constants), "words_head": self.words_head}, arrays
+
+    @staticmethod
+    def from_parts(settings: dict[str, Any], arrays: dict[str, ndarray]) -> "EncoderScorer":
+        graph, tokenizer = arrays["graph"].tobytes(), arrays["tokenizer"].tobytes().decode()
+        encoder = Encoder(graph, tokenizer, EncoderConstants(**settings["constants"]))
+        weights = inside("weights/", arrays)
+        for matrix in weights.values():
+            require_array(matrix, np.float32, (encoder.width, matrix.shape[1]))
+        return EncoderScorer(encoder, weights, settings["words_head"])

@@ -9,16 +9,21 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import PolaridadError
-from polaridad.models.parameters import Parameters
+from polaridad.models.heads import MAIN
+from polaridad.models.linear import LinearScorer
+from polaridad.models.pipeline import Answers, Pipeline
+from polaridad.models.questions import POLARITY_ALONE
 from polaridad.models.results import Results
-from polaridad.models.scorers import TermScorer
+from polaridad.runtime.batches import require_length
 from polaridad.runtime.texts import RawTexts
+from polaridad.text.cleaning import Traced
 from polaridad.text.records import ABSORBED, END_OF_TEXT, GOVERNED, IN_PHRASE, NEGATION
 
 _PATH_POINTS = 16
 _NUDGE = 1e-3
 _WORDS_IN_VIEW = 60
 _WORD = re.compile(r"\S+")
+_Span = tuple[int, int, float]
 
 
 def colour_of(weight: float) -> tuple[int, int, int]:
@@ -82,7 +87,7 @@ class Explanation:
         return f'<p class="tex2jax_ignore" style="white-space:pre-wrap">{verdict} {marked}</p>'
 
 
-def _figure(model: Parameters, outputs: ndarray, label: int) -> ndarray:
+def _figure(model: Pipeline, outputs: ndarray, label: int) -> ndarray:
     probabilities = model.head.probabilities(outputs)
     return (
         model.head.expected_polarity(probabilities)
@@ -91,7 +96,7 @@ def _figure(model: Parameters, outputs: ndarray, label: int) -> ndarray:
     )
 
 
-def _direction(model: Parameters, outputs: ndarray, label: int) -> ndarray:
+def _direction(model: Pipeline, outputs: ndarray, label: int) -> ndarray:
     """What a unit of each output is worth: the figure's mean slope from the bias to `outputs`."""
     width, travel = outputs.size, outputs - model.bias.astype(np.float64)
     path = model.bias + travel * (np.arange(_PATH_POINTS)[:, None] + 0.5) / _PATH_POINTS
@@ -103,28 +108,9 @@ def _direction(model: Parameters, outputs: ndarray, label: int) -> ndarray:
     return slope + travel * shortfall / max(travel @ travel, 1e-30)
 
 
-def _token_spans(
-    scorer: TermScorer, text: RawTexts, direction: ndarray
-) -> list[tuple[int, int, float]]:
-    normalized = scorer.normalizer(text, traced=True)
-    tokens, origins = normalized.tokens, normalized.text.origins
-    weights = np.zeros(tokens.size)
-    for block in scorer.blocks:
-        columns, values, owners, _ = block.columns.occurrences(normalized)
-        known = columns > 0
-        halves = values[known] * (block.weights[columns[known] - 1] @ direction) / 2
-        for token in (owners[known] // 2, (owners[known] + 1) // 2):
-            weights += np.bincount(token, halves, tokens.size)
-    tokens = tokens[tokens["kind"] != END_OF_TEXT]
-    starts, ends = origins[tokens["start"]].tolist(), origins[tokens["stop"]].tolist()
-    return list(zip(starts, ends, weights.tolist(), strict=False))
-
-
-def _phrase_spans(scorer: TermScorer, text: RawTexts) -> list[tuple[int, int, float]]:
+def _phrase_spans(tokens: ndarray, origins: ndarray) -> list[_Span]:
     """Weightless spans that tie a phrase's words together, and a cue to what it negates."""
-    cleaned = scorer.normalizer.vocabulary.clean(text, traced=True)
-    tokens = scorer.normalizer.read_sentences(cleaned)
-    starts, ends = cleaned.origins[tokens["start"]], cleaned.origins[tokens["stop"][:-1]]
+    starts, ends = origins[tokens["start"]], origins[tokens["stop"][:-1]]
     later = np.flatnonzero(tokens["flags"] & IN_PHRASE)
     cues = np.flatnonzero((tokens["negation"] == ABSORBED) & (tokens["role"] == NEGATION))
     governed = np.flatnonzero(tokens["negation"] == GOVERNED)
@@ -133,12 +119,41 @@ def _phrase_spans(scorer: TermScorer, text: RawTexts) -> list[tuple[int, int, fl
     return [(int(starts[a]), int(ends[b]), 0.0) for a, b in zip(firsts, lasts, strict=True)]
 
 
-def _added_up(model: Parameters, text: str, outputs: ndarray, label: int) -> list[Part]:
-    raw, direction = RawTexts.of([text]), _direction(model, outputs, label)
-    spans = [span for scorer in model.scorers for span in _token_spans(scorer, raw, direction)]
-    merged: list[tuple[int, int, float]] = []
-    for start, end, weight in sorted(spans + _phrase_spans(model.scorers[0], raw)):
-        start -= text[start - 1 : start] == "#"  # a hashtag's token starts after its sign
+class _TermsRead:
+    """A linear scorer's one reading of a text, which gives both its outputs and their sources."""
+
+    def __init__(self, scorer: LinearScorer, text: RawTexts) -> None:
+        letters = scorer.normalizer.vocabulary.to_letters(text, traced=True)
+        sentences = scorer.normalizer.read_sentences(letters)
+        self.phrases = _phrase_spans(sentences, letters.origins)
+        self.normalized = scorer.normalizer.finish(sentences, letters)
+        self._found = [(b, b.columns.occurrences(self.normalized)) for b in scorer.blocks]
+        self._projection = scorer.projection
+        own = np.zeros((1, scorer.blocks[0].weights.shape[1]), np.float32)
+        for block, found in self._found:
+            block.add_terms(found, own)
+        self.outputs = own if self._projection is None else own @ self._projection
+
+    def token_spans(self, direction: ndarray) -> list[_Span]:
+        tokens, origins = self.normalized.tokens, self.normalized.text.origins
+        direction = direction if self._projection is None else self._projection @ direction
+        weights = np.zeros(tokens.size)
+        for block, (columns, values, owners, _) in self._found:
+            known = columns > 0
+            halves = values[known] * (block.weights[columns[known] - 1] @ direction) / 2
+            for token in (owners[known] // 2, (owners[known] + 1) // 2):
+                weights += np.bincount(token, halves, tokens.size)
+        tokens = tokens[tokens["kind"] != END_OF_TEXT]
+        starts, ends = origins[tokens["start"]].tolist(), origins[tokens["stop"]].tolist()
+        return list(zip(starts, ends, weights.tolist(), strict=False))
+
+
+def _as_parts(text: str, cleaned: Traced, spans: list[_Span]) -> list[Part]:
+    merged: list[_Span] = []
+    for first, stop, weight in sorted(spans):
+        if cleaned.text[first - 1 : first] == "#":  # a hashtag's token starts after its sign
+            first -= 1
+        start, end = cleaned.span(first, stop)
         if merged and start < merged[-1][1]:
             start, earlier_end, earlier_weight = merged.pop()
             end, weight = max(end, earlier_end), weight + earlier_weight
@@ -146,36 +161,50 @@ def _added_up(model: Parameters, text: str, outputs: ndarray, label: int) -> lis
     return [Part(start, end, text[start:end], weight) for start, end, weight in merged]
 
 
-def _left_out(model: Parameters, text: str, label: int) -> list[Part]:
+def _added_up(model: Pipeline, text: str) -> tuple[Answers, list[Part]]:
+    require_length(len(text))
+    cleaned = model.cleaner.trace(text)
+    raw = RawTexts.of([cleaned.text])
+    readings = [_TermsRead(scorer, raw) for scorer in model.linear]
+    outputs = sum((reading.outputs for reading in readings), model.bias[None])
+    direction = _direction(model, outputs[0], int(model.head.decide(outputs)[0]))
+    spans = [span for reading in readings for span in reading.token_spans(direction)]
+    blank = readings[0].normalized.blank
+    answers = Answers({MAIN: outputs}, blank, model.non_answers.find(raw) & ~blank, {})
+    return answers, _as_parts(text, cleaned, spans + readings[0].phrases)
+
+
+def _left_out(model: Pipeline, text: str, label: int) -> list[Part]:
     """Long texts go a passage at a time, so that the work grows no faster than the text."""
     words, parts = [match.span() for match in _WORD.finditer(text)], []
     for first in range(0, len(words), _WORDS_IN_VIEW):
         view = words[first : first + _WORDS_IN_VIEW]
         left, right = view[0][0], view[-1][1]
         variants = [text[left:right], *(text[left:a] + text[b:right] for a, b in view)]
-        whole, *without = _figure(model, model.outputs(variants)[0], label).tolist()
+        whole, *without = _figure(model, model.outputs(variants), label).tolist()
         parts += [
             Part(a, b, text[a:b], whole - rest) for (a, b), rest in zip(view, without, strict=True)
         ]
     return parts
 
 
-def explain(model: Parameters, text: str, levels: int | None = None) -> Explanation:
+def explain(model: Pipeline, text: str, levels: int | None = None) -> Explanation:
     if not isinstance(text, str):
         raise PolaridadError(f"explain takes one text, not {type(text).__name__}")
-    outputs, blank, missing = model.outputs([text])
-    result = Results(model.head, outputs, blank, missing, levels)
-    label = int(model.head.decide(outputs)[0])
-    score = None if result.score is None else float(result.score[0])
     additive = (
         model.encoder is None
         and model.head.voting == "direct"
-        and all(block.topics is None for scorer in model.scorers for block in scorer.blocks)
+        and all(block.topics is None for scorer in model.linear for block in scorer.blocks)
     )
-    parts = _added_up(model, text, outputs[0], label) if additive else _left_out(model, text, label)
+    answers, parts = _added_up(model, text) if additive else (model.run([text])[0], [])
+    result = Results(model, POLARITY_ALONE, answers, np.empty(0, np.int64), levels)
+    label = int(model.head.decide(answers.outputs[MAIN])[0])
+    score = None if result.score is None else float(result.score[0])
     bias = float(_figure(model, model.bias[None], label)[0])
-    if blank[0] and score is not None:
-        bias = score
+    if (answers.blank | answers.non_answers)[0] and model.head.neutral is not None:
+        bias, parts = 0.0, []  # a rule decided, not the words
+    elif not additive:
+        parts = _left_out(model, text, label)
     return Explanation(
         text, result.names()[0], float(result.confidence[0]), score, bias, parts, additive
     )

@@ -4,13 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import PolaridadError
 from polaridad.labels import LEVELS, coarsen, finest_levels, polarity_value
+
+MAIN, OPINIONS, EMOTIONS = "polarity", "opinions", "emotions"
+"""The names of heads. The main one gives a model's labels, be they polarities or not."""
+
+
+def sigmoid(logits: ndarray) -> ndarray:
+    return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
 
 
 def softmax(logits: ndarray) -> ndarray:
@@ -21,12 +28,14 @@ def softmax(logits: ndarray) -> ndarray:
 
 
 @dataclass(frozen=True)
-class Head:
-    """Labels are chosen in two steps: a group, then one of its one or two labels.
+class ChoiceHead:
+    """One of several labels, chosen in two steps: a group, then one of its one or two labels.
 
     There is an output for each group, then one for each group of two, positive for its second
     label. With `pairwise`, each label is its own group and there is an output for each pair.
     """
+
+    kind: ClassVar[str] = "choice.v1"
 
     labels: tuple[str, ...]
     groups: tuple[tuple[int, ...], ...]
@@ -47,8 +56,9 @@ class Head:
             raise ValueError("the labels and their groups do not agree")
 
     @staticmethod
-    def flat(labels: Sequence[str]) -> "Head":
-        return Head(tuple(labels), tuple((label,) for label in range(len(labels))))
+    def flat(labels: Sequence[str], pairwise: bool = False) -> "ChoiceHead":
+        groups = tuple((label,) for label in range(len(labels)))
+        return ChoiceHead(tuple(labels), groups, "pairwise" if pairwise else "direct")
 
     @cached_property
     def splits(self) -> list[int]:
@@ -63,6 +73,12 @@ class Head:
     @cached_property
     def levels(self) -> int | None:
         return finest_levels(self.labels) if set(self.labels) <= set(LEVELS[6]) else None
+
+    @cached_property
+    def neutral(self) -> int | None:
+        """The place of the label for a text that says nothing, if there is one."""
+        named = [label for label in ("NONE", "NEU") if self.levels and label in self.labels]
+        return self.labels.index(named[0]) if named else None
 
     @cached_property
     def _views(self) -> dict[int | None, tuple[tuple[str, ...], ndarray]]:
@@ -82,6 +98,14 @@ class Head:
             raise PolaridadError("this model's labels are not polarities, so leave levels out")
         choices = " or ".join(str(levels) for levels in self._views if levels)
         raise PolaridadError(f"this model gives {choices} levels, not {levels!r}")
+
+    def merged(self, probabilities: ndarray, levels: int | None) -> ndarray:
+        """The finest labels' probabilities, added up for the labels at these levels."""
+        labels, places = self.view(levels)
+        merged = np.zeros((len(probabilities), len(labels)), order="F")
+        for finest, place in enumerate(places):
+            merged[:, place] += probabilities[:, finest]
+        return merged
 
     def group_logits(self, outputs: ndarray) -> ndarray:
         count = len(self.groups)
@@ -115,7 +139,7 @@ class Head:
         result[:, [group[0] for group in self.groups]] = shares
         for column, group in enumerate(self.splits, len(self.groups)):
             first, second = self.groups[group]
-            lean = (1 + np.tanh(outputs[:, column].astype(np.float64) / 2)) / 2
+            lean = sigmoid(outputs[:, column])
             result[:, first], result[:, second] = (
                 shares[:, group] * (1 - lean),
                 shares[:, group] * lean,
@@ -128,3 +152,81 @@ class Head:
         for column, label in enumerate(self.labels):
             score += polarity_value(label, self.levels or 6) * probabilities[:, column]
         return score
+
+
+@dataclass(frozen=True)
+class FlagsHead:
+    """Several labels at once: each has an output, and a probability of its own."""
+
+    kind: ClassVar[str] = "flags.v1"
+
+    labels: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.labels)
+
+
+class Span(NamedTuple):
+    """An opinion as a run of word pieces, from `first` to `last`."""
+
+    first: int
+    last: int
+    aspect: str
+    polarity: str
+    confidence: float
+    implied: bool
+
+
+@dataclass(frozen=True)
+class WordsHead:
+    """For each word piece, three choices: its place in an opinion, a polarity and an aspect."""
+
+    kind: ClassVar[str] = "words.v1"
+    places: ClassVar[tuple[str, ...]] = ("outside", "begins", "continues", "implied")
+
+    polarities: tuple[str, ...]
+    aspects: tuple[str, ...]
+    threshold: float
+    """How likely a piece must be to begin an opinion, or to continue one."""
+
+    @property
+    def width(self) -> int:
+        return len(self.places) + len(self.polarities) + len(self.aspects)
+
+    def polarity_shares(self, outputs: ndarray) -> ndarray:
+        return softmax(outputs[:, len(self.places) : -len(self.aspects)])
+
+    def spans(self, outputs: ndarray) -> list[Span]:
+        _, named, continues, implied = softmax(outputs[:, : len(self.places)]).T
+        begins = named + implied
+        goes_on = [*((continues > self.threshold) & (continues > begins)).tolist(), False]
+        polarities, aspects = (
+            self.polarity_shares(outputs),
+            softmax(outputs[:, -len(self.aspects) :]),
+        )
+        spans: list[Span] = []
+        for first in np.flatnonzero(begins > self.threshold).tolist():
+            if spans and first <= spans[-1].last:
+                continue
+            last = first
+            while goes_on[last + 1]:
+                last += 1
+            shares = polarities[first : last + 1].mean(axis=0)
+            aspect = self.aspects[aspects[first : last + 1].sum(axis=0).argmax()]
+            confidence, hinted = float(begins[first] * shares.max()), implied[first] > named[first]
+            polarity = self.polarities[shares.argmax()]
+            spans.append(Span(first, last, aspect, polarity, confidence, bool(hinted)))
+        return spans
+
+
+Head = ChoiceHead | FlagsHead | WordsHead
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def head_from_dict(told: dict[str, Any]) -> Head:
+    kinds: dict[str, Any] = {head.kind: head for head in (ChoiceHead, FlagsHead, WordsHead)}
+    return kinds[told["kind"]](**{name: _frozen(told[name]) for name in told.keys() - {"kind"}})

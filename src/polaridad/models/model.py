@@ -3,20 +3,31 @@
 import functools
 import io
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, overload
+from types import MappingProxyType
+from typing import Any
 
-from polaridad.errors import PolaridadError
+from polaridad.errors import PolaridadError, UnknownAddition
+from polaridad.labels import ADDED_COLUMNS
 from polaridad.models.explanation import Explanation, explain
-from polaridad.models.parameters import Parameters
+from polaridad.models.heads import EMOTIONS, OPINIONS, Head
+from polaridad.models.pipeline import Pipeline
+from polaridad.models.questions import Additions, Question
 from polaridad.models.results import Probabilities, Results
 from polaridad.models.storage import read_model, write_model
-from polaridad.recipes import Recipe
+from polaridad.models.targets import Names, TargetsLike, named_targets, one_target
+from polaridad.recipes import DEFAULT, Recipe
 from polaridad.runtime.atomic import replacing
 from polaridad.runtime.batches import Texts
 from polaridad.text.language import DATA
 
 BUNDLED = ("fast", "accurate")
+
+
+def _is_one(texts: Texts) -> bool:
+    """A bare string, or one cell of a column, perhaps a missing one."""
+    return isinstance(texts, str) or not hasattr(texts, "__iter__")
 
 
 class Model:
@@ -26,55 +37,88 @@ class Model:
     unless `threads` says otherwise.
     """
 
-    def __init__(self, parameters: Parameters) -> None:
-        self.parameters = parameters
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline = pipeline
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self.parameters.head.labels
+        return self.pipeline.head.labels
 
     classes_ = labels
 
     @property
     def levels(self) -> int | None:
         """6, 4 or 3; None if the labels are not polarities."""
-        return self.parameters.head.levels
+        return self.pipeline.head.levels
 
     @property
     def recipe(self) -> Recipe:
-        return self.parameters.recipe
+        return self.pipeline.recipe
 
     def labels_at(self, levels: int | None) -> tuple[str, ...]:
-        return self.parameters.head.view(levels)[0]
+        return self.pipeline.head.view(levels)[0]
+
+    @property
+    def heads(self) -> Mapping[str, Head]:
+        """`polarity` and, in a model with the encoder, `opinions` and `emotions`."""
+        return MappingProxyType(self.pipeline.heads)
 
     def assess(
-        self, texts: Texts, levels: int | None = None, threads: int | None = None
+        self,
+        texts: Texts,
+        levels: int | None = None,
+        threads: int | None = None,
+        *,
+        add: Additions = None,
+        targets: TargetsLike = None,
     ) -> Results:
-        """Labels, confidence, score and probabilities, from one pass over the texts."""
-        return self.parameters.assess([texts] if isinstance(texts, str) else texts, levels, threads)
+        """Labels, confidence, score, probabilities and all else asked for, from one pass.
 
-    @overload
-    def predict(self, texts: str, levels: int | None = None, threads: int | None = None) -> str: ...
-    @overload
+        `add` takes `opinions`, `aspects`, `emotions`, `probabilities` and `language`. `targets`
+        gives each target's other names: `{"PSOE": ["socialistas", "@psoe"]}`.
+        """
+        self.labels_at(levels)  # refuse wrong levels before the work, not after
+        question = Question.of(add, targets, self.pipeline.heads)
+        found = self.pipeline.run([texts] if _is_one(texts) else texts, threads, question)
+        return Results(self.pipeline, question, *found, levels)
+
     def predict(
-        self, texts: Texts, levels: int | None = None, threads: int | None = None
-    ) -> Any: ...
-    def predict(self, texts: Texts, levels: int | None = None, threads: int | None = None) -> Any:
-        """A list of labels, with None for a missing text; for a bare string, one label."""
-        if not hasattr(texts, "__iter__"):  # one cell of a column, perhaps a missing one
-            return self.assess([texts], levels).names()[0]
-        names = self.assess(texts, levels, threads).names()
-        return names[0] if isinstance(texts, str) else names
+        self,
+        texts: Texts,
+        levels: int | None = None,
+        threads: int | None = None,
+        *,
+        target: Names | None = None,
+    ) -> Any:
+        """A list of labels, with None for a missing text; for a bare string, one label.
+
+        With `target`, a name or a list of names for one thing, the polarity is towards that
+        thing: P, NEU or N, or None for a text that does not name it.
+        """
+        if target is None:
+            labels = self.assess(texts, levels, threads).names()
+        else:
+            results = self.assess(texts, levels, threads, targets=one_target(target))
+            (labels,) = results.targets.values()
+        return labels[0] if _is_one(texts) else labels
 
     def predict_proba(
         self, texts: Texts, levels: int | None = None, threads: int | None = None
     ) -> Probabilities:
         """A row for each text (for a bare string, just its row) and a column for each label."""
         results = self.assess(texts, levels, threads)
-        rows = results.probabilities[0] if isinstance(texts, str) else results.probabilities
-        probabilities = rows.view(Probabilities)
-        probabilities.labels = results.labels
-        return probabilities
+        rows = results.probabilities
+        return Probabilities.of(rows[0] if _is_one(texts) else rows, results.labels)
+
+    def opinions(self, texts: Texts, threads: int | None = None) -> Any:
+        """For each text a list of `Opinion`, in its order; for a bare string, just its list."""
+        opinions = self.assess(texts, threads=threads, add=OPINIONS).opinions
+        return opinions[0] if _is_one(texts) else opinions
+
+    def emotions(self, texts: Texts, threads: int | None = None) -> Probabilities:
+        """As `predict_proba`, with a column for each emotion. A text may show several, or none."""
+        rows = self.assess(texts, threads=threads, add=EMOTIONS).emotions
+        return Probabilities.of(rows[0], rows.labels) if _is_one(texts) else rows
 
     def annotate(
         self,
@@ -84,23 +128,46 @@ class Model:
         levels: int | None = None,
         prefix: str = "",
         threads: int | None = None,
+        add: Additions = None,
+        targets: TargetsLike = None,
+        target: Names | None = None,
     ) -> Any:
-        """A copy of a pandas, Polars, Arrow or Spark table with the result columns added."""
+        """A copy of a pandas, Polars, Arrow or Spark table with the result columns added.
+
+        `add` and `targets` are as in `assess`, and `target` is as in `predict`.
+        """
         from polaridad.tables.frames import annotate
 
-        return annotate(self, frame, column, levels=levels, prefix=prefix, threads=threads)
+        asked = Question.of(add, None, self.heads).add
+        if OPINIONS in asked:
+            raise UnknownAddition(OPINIONS, list(ADDED_COLUMNS))
+        named = named_targets(targets) | named_targets(one_target(target))
+        columns = functools.partial(self._columns, levels, asked, named, prefix)
+        return annotate(frame, column, columns, threads)
+
+    def _columns(
+        self,
+        levels: int | None,
+        add: Additions,
+        targets: TargetsLike,
+        prefix: str,
+        texts: Texts,
+        threads: int | None,
+    ) -> dict[str, Any]:
+        columns = self.assess(texts, levels, threads, add=add, targets=targets).columns()
+        return {prefix + name: cells for name, cells in columns.items()}
 
     def explain(self, text: str, levels: int | None = None) -> Explanation:
         """How far each word, phrase and emoji of a text moved its result."""
-        return explain(self.parameters, text, levels)
+        return explain(self.pipeline, text, levels)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(path) as scratch, scratch.open("wb") as file:
-            write_model(self.parameters, file)
+            write_model(self.pipeline, file)
 
     def __reduce__(self) -> tuple[Any, ...]:
         file = io.BytesIO()
-        write_model(self.parameters, file)
+        write_model(self.pipeline, file)
         return _from_bytes, (file.getvalue(),)
 
     def __repr__(self) -> str:
@@ -121,7 +188,7 @@ def _bundled(name: str) -> Model:
     return _from_path(DATA / f"{name}.model")
 
 
-def load(model: str | os.PathLike[str] = "fast") -> Model:
+def load(model: str | os.PathLike[str] = DEFAULT) -> Model:
     """A bundled model by its name, `fast` or `accurate`, or a saved one by its path."""
     if model in BUNDLED:
         return _bundled(str(model))

@@ -1,110 +1,86 @@
 """The model file: a zip archive of `model.json` and NumPy arrays. Nothing in it is run."""
 
 import dataclasses
+import functools
 import json
 import zipfile
+from collections.abc import Callable
 from typing import IO, Any
 
 import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import PolaridadError
-from polaridad.features.columns import Columns
-from polaridad.models.encoder import Encoder
-from polaridad.models.heads import Head
-from polaridad.models.parameters import Parameters
-from polaridad.models.scorers import ENCODER_OUTPUTS, BlockWeights, EncoderScorer, TermScorer
-from polaridad.recipes import Block, Recipe, Steps
-from polaridad.runtime.arrays import require_array, text_array
+from polaridad.models.encoder import EncoderScorer
+from polaridad.models.heads import head_from_dict
+from polaridad.models.linear import LinearScorer
+from polaridad.models.migration import from_version_1
+from polaridad.models.pipeline import Pipeline
+from polaridad.models.scorers import Scorer
+from polaridad.recipes import Recipe
+from polaridad.runtime.arrays import inside
+from polaridad.text.cleaning import get_cleaner
 from polaridad.text.language import Language
-from polaridad.text.normalizer import Normalizer
+from polaridad.text.non_answers import NonAnswers
 
 FORMAT = "polaridad model"
-VERSION = 1
+VERSION = 2
 _DESCRIPTION = "model.json"
 _LARGEST_UNPACKED = 4 * 2**30
 # Real models pack about two to one; the allowance is for small ones.
 _HIGHEST_RATIO, _ALLOWANCE = 100, 2**26
 
 
-def _named_arrays(model: Parameters) -> dict[str, ndarray]:
-    arrays = {f"language/{name}": array for name, array in model.language.to_arrays().items()}
-    arrays["bias"] = model.bias
-    for s, scorer in enumerate(model.scorers):
-        for b, block in enumerate(scorer.blocks):
-            parts = {"keys": block.columns.keys, "idf": block.columns.idf, "weights": block.weights}
-            if block.topics is not None:
-                parts["topics"] = block.topics
-            arrays |= {f"scorers/{s}/{b}/{name}": array for name, array in parts.items()}
-    if model.encoder:
-        arrays["encoder/graph"] = np.frombuffer(model.encoder.encoder.graph, np.uint8)
-        arrays["encoder/tokenizer"] = text_array(model.encoder.encoder.tokenizer)
-        arrays["encoder/weights"] = model.encoder.weights
-    return arrays
-
-
-def write_model(model: Parameters, file: IO[bytes], effort: int = 1) -> None:
-    """The same model always gives the same bytes. `effort` is zlib's level."""
+def _take_apart(model: Pipeline) -> tuple[dict[str, Any], dict[str, ndarray]]:
+    tables = model.language.to_arrays() if model.language else {}
+    arrays = {f"language/{name}": table for name, table in tables.items()} | {"bias": model.bias}
+    scorers = []
+    for number, scorer in enumerate(model.scorers):
+        settings, own = scorer.to_parts()
+        scorers.append({"kind": scorer.kind} | settings)
+        arrays |= {f"scorers/{number}/{name}": own[name] for name in sorted(own)}
     description = {
         "format": FORMAT,
         "version": VERSION,
         "recipe": model.recipe.to_dict(),
-        "head": dataclasses.asdict(model.head),
-        "scorers": [
-            {
-                "steps": vars(scorer.normalizer.steps),
-                "blocks": [vars(block.columns.block) for block in scorer.blocks],
-            }
-            for scorer in model.scorers
-        ],
+        "repairs": model.cleaner.names,
+        "scorers": scorers,
+        "heads": {n: {"kind": h.kind} | dataclasses.asdict(h) for n, h in model.heads.items()},
+        "non_answers": model.non_answers.phrases,
     }
+    return description, arrays
+
+
+def write_model(model: Pipeline, file: IO[bytes], effort: int = 1) -> None:
+    """The same model always gives the same bytes. `effort` is zlib's level."""
+    description, arrays = _take_apart(model)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=effort) as archive:
         with archive.open(_DESCRIPTION, "w") as member:
             member.write(json.dumps(description, indent=1).encode())
-        for name, array in _named_arrays(model).items():
+        for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, np.ascontiguousarray(array), allow_pickle=False)
 
 
-def _read_block(settings: dict[str, Any], arrays: dict[str, ndarray], width: int) -> BlockWeights:
-    columns = Columns(Block(**settings), arrays["keys"], arrays["idf"])
-    topics = arrays.get("topics")
-    if topics is not None:
-        require_array(topics, np.float32, (max(len(topics), 1), columns.keys.size))
-    require_array(
-        arrays["weights"], np.float32, (len(columns.keys if topics is None else topics), width)
-    )
-    return BlockWeights(columns, arrays["weights"], topics)
-
-
-def _assemble(description: dict[str, Any], arrays: dict[str, ndarray]) -> Parameters:
-    def folder(prefix: str) -> dict[str, ndarray]:
-        return {n.removeprefix(prefix): a for n, a in arrays.items() if n.startswith(prefix)}
-
-    told = description["head"]
-    groups = tuple(map(tuple, told["groups"]))
-    head = Head(tuple(told["labels"]), groups, told["voting"], told["sharpness"])
-    require_array(arrays["bias"], np.float32, (head.width,))
-    language = Language.from_arrays(folder("language/"))
+def _assemble(description: dict[str, Any], arrays: dict[str, ndarray]) -> Pipeline:
+    if description["version"] == 1:
+        from_version_1(description, arrays)
+    language = functools.cache(lambda: Language.from_arrays(inside("language/", arrays)))
+    readers: dict[str, Callable[[dict[str, Any], dict[str, ndarray]], Scorer]] = {
+        LinearScorer.kind: lambda told, own: LinearScorer.from_parts(told, own, language()),
+        EncoderScorer.kind: EncoderScorer.from_parts,
+    }
     scorers = tuple(
-        TermScorer(
-            Normalizer(language, Steps(**scorer["steps"])),
-            tuple(
-                _read_block(block, folder(f"scorers/{s}/{b}/"), head.width)
-                for b, block in enumerate(scorer["blocks"])
-            ),
-        )
-        for s, scorer in enumerate(description["scorers"])
+        readers[settings["kind"]](settings, inside(f"scorers/{number}/", arrays))
+        for number, settings in enumerate(description["scorers"])
     )
-    if not scorers:
-        raise ValueError("it has no scorer")
-    encoder = None
-    if parts := folder("encoder/"):
-        require_array(parts["weights"], np.float32, (ENCODER_OUTPUTS, head.width))
-        network = Encoder(parts["graph"].tobytes(), parts["tokenizer"].tobytes().decode())
-        encoder = EncoderScorer(network, parts["weights"])
-    return Parameters(
-        Recipe.from_dict(description["recipe"]), head, arrays["bias"], scorers, encoder
+    return Pipeline(
+        Recipe.from_dict(description["recipe"]),
+        get_cleaner(tuple(description["repairs"])),
+        scorers,
+        {name: head_from_dict(head) for name, head in description["heads"].items()},
+        arrays["bias"],
+        NonAnswers(tuple(description["non_answers"])),
     )
 
 
@@ -126,11 +102,11 @@ def _unpack(archive: zipfile.ZipFile, name: str) -> tuple[dict[str, Any], dict[s
     return description, arrays
 
 
-def read_model(file: IO[bytes], name: str) -> Parameters:
+def read_model(file: IO[bytes], name: str) -> Pipeline:
     try:
         with zipfile.ZipFile(file) as archive:
             return _assemble(*_unpack(archive, name))
-    except PolaridadError:
+    except (PolaridadError, ImportError):
         raise
     except Exception as error:  # zipfile, zlib, json and NumPy each fail in ways of their own
         cause = " ".join(str(error).split())[:120]

@@ -16,7 +16,7 @@ from polaridad.report.examples import excerpt
 from polaridad.report.rows import AssessedRows, Side
 from polaridad.runtime.texts import RawTexts
 from polaridad.text import records
-from polaridad.text.language import Language
+from polaridad.text.language import Language, spanish
 from polaridad.text.normalizer import get_normalizer
 
 _WORDS, _EMOJI, _HASHTAGS = 10, 6, 8
@@ -71,7 +71,7 @@ def _commonest_reasons(assessed: AssessedRows, side: Side) -> tuple[int, list[tu
         if budget <= 0:
             break
     distinct = sorted({phrase for phrases in reasons for phrase in phrases})
-    terms = _terms(distinct, assessed.model.parameters.language)
+    terms = _terms(distinct, assessed.model.pipeline.language or spanish())
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     force: dict[str, float] = defaultdict(float)
     for weights in reasons:
@@ -117,7 +117,7 @@ def _terms(phrases: list[str], language: Language) -> dict[str, str]:
     if not phrases:
         return {}
     normalizer, raw = get_normalizer(language, _STEPS), RawTexts.of(phrases)
-    tokens = normalizer.read_sentences(normalizer.vocabulary.clean(raw))
+    tokens = normalizer.read_sentences(normalizer.vocabulary.to_letters(raw))
     owners = np.cumsum(tokens["kind"] == records.END_OF_TEXT)
     content = np.isin(tokens["tag"], [records.NOUN, records.VERB, records.ADJECTIVE])
     content &= (tokens["kind"] == records.WORD) & (tokens["role"] == records.PLAIN)

@@ -18,3 +18,8 @@ def require_array(
 
 def text_array(text: str) -> ndarray:
     return np.frombuffer(text.encode(), np.uint8)
+
+
+def inside(folder: str, arrays: dict[str, ndarray]) -> dict[str, ndarray]:
+    """The arrays whose names start so, by the rest of their names."""
+    return {name.removeprefix(folder): a for name, a in arrays.items() if name.startswith(folder)}

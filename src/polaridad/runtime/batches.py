@@ -86,15 +86,19 @@ def _from_arrow(texts: Any) -> tuple[RawTexts, ndarray]:
     return RawTexts(code_points(whole), lengths), missing.astype(np.int64)
 
 
+def require_length(characters: int) -> None:
+    if characters > MAX_TEXT_LENGTH:
+        raise PolaridadError(
+            f"a text has {characters:,} characters and the limit is {MAX_TEXT_LENGTH:,}: split it"
+        )
+
+
 def _pieces(texts: RawTexts) -> Iterator[RawTexts]:
     """Long texts go a few at a time, which bounds the memory in use."""
     if texts.characters.size <= _BATCH_CHARACTERS:
         yield texts
         return
-    if (longest := texts.lengths.max()) > MAX_TEXT_LENGTH:
-        raise PolaridadError(
-            f"a text has {longest:,} characters and the limit is {MAX_TEXT_LENGTH:,}: split it"
-        )
+    require_length(texts.lengths.max())
     starts = texts.lengths.cumsum() - texts.lengths
     cuts = np.flatnonzero(np.diff(starts // _BATCH_CHARACTERS)) + 1
     yield from map(

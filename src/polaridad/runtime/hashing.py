@@ -56,15 +56,26 @@ def prefetch_key(index: ndarray, key: uint64) -> None:
 
 
 @helper
+def _key_difference(slot: uint64, key: uint64) -> uint64:
+    """Zero if the slot holds this key."""
+    return (slot ^ key) >> _KEY_SHIFT
+
+
+@helper
+def _next_place(index: ndarray, place: uint64) -> uint64:
+    return (place + uint64(1)) & uint64(index.size - 1)
+
+
+@helper
 def find(index: ndarray, key: uint64) -> int:
     """The key's value, or -1."""
     place = _home(index, key)
     slot = index[place]
     # One test for "ours, or no further to look" keeps the branch predictable, hit or miss.
-    while (slot & _PASSED) * ((slot ^ key) >> _KEY_SHIFT):
-        place = (place + uint64(1)) & uint64(index.size - 1)
+    while (slot & _PASSED) * _key_difference(slot, key):
+        place = _next_place(index, place)
         slot = index[place]
-    return int64(slot & _VALUE_MASK) * ((slot ^ key) >> _KEY_SHIFT == 0) - 1
+    return int64(slot & _VALUE_MASK) * (_key_difference(slot, key) == 0) - 1
 
 
 @kernel
@@ -72,9 +83,9 @@ def _insert(index: ndarray, keys: ndarray, values: ndarray) -> None:
     for at in range(keys.size):
         prefetch_key(index, keys[min(at + LOOK_AHEAD, keys.size - 1)])
         key, place = keys[at], _home(index, keys[at])
-        while index[place] and (index[place] ^ key) >> _KEY_SHIFT:
+        while index[place] and _key_difference(index[place], key):
             index[place] |= _PASSED
-            place = (place + uint64(1)) & uint64(index.size - 1)
+            place = _next_place(index, place)
         if not index[place]:
             index[place] = key >> _KEY_SHIFT << _KEY_SHIFT | uint64(values[at] + 1)
 
@@ -92,7 +103,7 @@ def _string_keys(letters: ndarray, prefixes: bool, keys: ndarray) -> None:
     for letter in letters:
         keys[uint64(count)] = key
         count += prefixes | (letter == 0)
-        key = extend(key, letter) * uint64(letter != 0) + EMPTY_KEY * uint64(letter == 0)
+        key = extend(key, letter) if letter else EMPTY_KEY
 
 
 def build_index(keys: ndarray, values: ndarray | None = None) -> ndarray:

@@ -12,7 +12,7 @@ from polaridad.report.page import render_page
 from polaridad.report.rows import Choices, assess_rows
 from polaridad.server.previews import preview
 from polaridad.server.uploads import Upload
-from polaridad.tables.results import FILE_DECIMALS, result_columns
+from polaridad.models.columns import FILE_DECIMALS
 
 Done = tuple[dict[str, Any], bytes]
 _WRITTEN_BACK = {"xls": "xlsx", "ods": "xlsx"} | {
@@ -38,7 +38,7 @@ def labelled(upload: Upload) -> Done:
 
     def answer(texts: pa.Array) -> dict[str, pa.Array]:
         results = model.assess(texts, choices.levels, upload.threads)
-        return result_columns(results, decimals=FILE_DECIMALS)
+        return results.columns(FILE_DECIMALS)
 
     with upload.labelling():
         batches = list(tables.with_answers(upload.batches, answer))

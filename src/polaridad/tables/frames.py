@@ -1,30 +1,19 @@
-"""Adding a model's answers to a pandas, Polars, Arrow or Spark table."""
+"""Adding columns to a pandas, Polars, Arrow or Spark table."""
 
 import pickle
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import Any
 
 import pyarrow as pa
 
-from polaridad.errors import PolaridadError, listing
-from polaridad.tables.results import check_free, result_columns
+from polaridad.errors import ColumnTaken, PolaridadError, listing
+
+Columns = Callable[[Any, int | None], dict[str, pa.Array]]
+"""From texts and a number of threads to the columns to add. For Spark, it must pickle."""
 
 
-class Assessor(Protocol):
-    """What this layer needs of a model."""
-
-    def assess(self, texts: Any, levels: int | None = None, threads: int | None = None) -> Any: ...
-
-
-def annotate(
-    model: Assessor,
-    frame: Any,
-    column: str,
-    *,
-    levels: int | None = None,
-    prefix: str = "",
-    threads: int | None = None,
-) -> Any:
+def annotate(frame: Any, column: str, columns_of: Columns, threads: int | None) -> Any:
     """A table of the same kind, with the result columns after its own."""
     library = _library_of(frame)
     if library == "polars" and hasattr(frame, "collect"):
@@ -33,14 +22,14 @@ def annotate(
     if names.count(column) != 1:
         choices = listing([str(name) for name in names])
         raise PolaridadError(f"expected one column named {column!r} among {choices}")
-    schema = pa.table(result_columns(model.assess([], levels), prefix)).schema
+    schema = pa.table(columns_of([], 1)).schema
     # Spark takes `Score` and `score` for the same column.
     folded = {name.lower() for name in names} if library == "pyspark" else ()
-    taken = [name for name in schema.names if name.lower() in folded]
-    check_free(schema.names, names + taken, 'prefix="new_"')
+    if taken := [name for name in schema.names if name in names or name.lower() in folded]:
+        raise PolaridadError(f'{ColumnTaken(taken[0])}; name ours apart, as with prefix="new_"')
     if library == "pyspark":
-        return _annotate_spark(model, frame, column, schema, levels, prefix, threads or 1)
-    added = result_columns(model.assess(frame[column], levels, threads), prefix)
+        return _annotate_spark(frame, column, columns_of, schema, threads or 1)
+    added = columns_of(frame[column], threads)
     if library == "pandas":
         return frame.assign(**{name: cells.to_pandas().array for name, cells in added.items()})
     if library == "polars":
@@ -65,29 +54,23 @@ def _library_of(frame: Any) -> str:
 
 
 @lru_cache(maxsize=4)
-def _unpacked(shipped: bytes) -> Assessor:
+def _unpacked(shipped: bytes) -> Columns:
     """Spark reuses its Python workers, so each loads a model once however many tasks it runs."""
     return pickle.loads(shipped)
 
 
 def _annotate_spark(
-    model: Assessor,
-    frame: Any,
-    column: str,
-    schema: pa.Schema,
-    levels: int | None,
-    prefix: str,
-    threads: int,
+    frame: Any, column: str, columns_of: Columns, schema: pa.Schema, threads: int
 ) -> Any:
     """Only the texts cross into Python. Spark runs a task on each core, hence one thread each."""
     from pyspark.sql.functions import arrow_udf
     from pyspark.sql.pandas.types import from_arrow_schema
 
     # A model pickles as the bytes of its file, and Spark broadcasts a large closure by itself.
-    shipped = pickle.dumps(model)
+    shipped = pickle.dumps(columns_of)
 
     def assess(texts: pa.Array) -> pa.Array:
-        added = result_columns(_unpacked(shipped).assess(texts, levels, threads), prefix)
+        added = _unpacked(shipped)(texts, threads)
         return pa.StructArray.from_arrays(list(added.values()), names=list(added))
 
     texts = frame["`" + column.replace("`", "``") + "`"].cast("string")

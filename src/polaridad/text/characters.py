@@ -1,25 +1,22 @@
-"""Clean-up of characters: case, styled letters, decomposed accents, entities, invisible marks."""
+"""Characters as the normaliser reads them: no case, styles, loose accents or invisible marks."""
 
 import unicodedata
-from html.entities import name2codepoint
 from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
 from polaridad.runtime.compilation import helper, int64, kernel
-from polaridad.runtime.hashing import EMPTY_KEY, build_index, extend, find, string_keys
-from polaridad.runtime.texts import RawTexts, code_points, decode
+from polaridad.runtime.texts import RawTexts, decode
 
 # Kinds of character. Those up to DIGIT make words; those from JOINER on get special care.
-LOWER, UPPER, DIGIT, SPACE, SYMBOL, EMOJI, END, JOINER, MARK, INVISIBLE, AMPERSAND = range(11)
+LOWER, UPPER, DIGIT, SPACE, SYMBOL, EMOJI, END, JOINER, MARK, INVISIBLE = range(10)
 
 # An entry of the character table is a kind, shifted, plus the character to write instead.
 KIND_SHIFT = 24
 LETTER_MASK = 2**KIND_SHIFT - 1
 TABLE_SIZE = 0x20000
 _TAG_CHARACTERS = 0xE0000
-_LONGEST_ENTITY = 10
 
 UNACCENTED = np.array(
     [ord(c if c == "ñ" else unicodedata.normalize("NFD", c)[0]) for c in map(chr, range(256))],
@@ -33,8 +30,8 @@ for _letter in "aeiounc":
         _COMPOSED[ord(_letter), ord(_mark) - 0x300] = ord(_whole) if len(_whole) == 1 else 0
 
 
-class Cleaned(NamedTuple):
-    """Cleaned texts, each ended by a zero of kind END, and, if traced, their origins."""
+class Letters(NamedTuple):
+    """Texts as letters, each ended by a zero of kind END, and, if traced, their origins."""
 
     letters: ndarray
     kinds: ndarray
@@ -74,27 +71,6 @@ def _entry(table: ndarray, character: int) -> int:
 
 
 @helper
-def _read_entity(characters: ndarray, at: int, stop: int, entities: ndarray) -> tuple[int, int]:
-    """The character that the entity after an ampersand names and its end, or -1."""
-    key, number, base = EMPTY_KEY, 0, 10
-    for end in range(at, min(stop, at + _LONGEST_ENTITY)):
-        character = int64(characters[end])
-        if character == ord(";"):
-            numeric = characters[at] == ord("#") and 0 < number < 0x110000
-            return (number if numeric else find(entities, key)), end + 1
-        key = extend(key, character)
-        if ord("0") <= character <= ord("9"):
-            number = number * base + character - ord("0")
-        elif base == 16 and ord("a") <= character | 32 <= ord("f"):
-            number = number * base + (character | 32) - ord("a") + 10
-        elif end == at + 1 and character | 32 == ord("x"):
-            base = 16
-        elif end > at:
-            number = 0x110000
-    return -1, at
-
-
-@helper
 def _copy_if_simple(text: ndarray, table: ndarray, letters: ndarray, kinds: ndarray) -> bool:
     """Most texts need no special care, and loops without branches do them much faster."""
     for at in range(text.size):
@@ -108,11 +84,10 @@ def _copy_if_simple(text: ndarray, table: ndarray, letters: ndarray, kinds: ndar
 
 
 @kernel
-def _clean(
+def _to_letters(
     characters: ndarray,
     lengths: ndarray,
     table: ndarray,
-    entities: ndarray,
     letters: ndarray,
     kinds: ndarray,
     origins: ndarray,
@@ -130,12 +105,6 @@ def _clean(
             entry = _entry(table, characters[np.uint64(at)])
             at += 1
             if entry >> KIND_SHIFT >= JOINER:
-                while entry >> KIND_SHIFT == AMPERSAND:  # again, for `&amp;gt;`
-                    named, end = _read_entity(characters, at, stop, entities)
-                    if named < 0:
-                        entry = SYMBOL << KIND_SHIFT | ord("&")
-                    else:
-                        entry, at = _entry(table, named), end
                 kind, mark = entry >> KIND_SHIFT, (entry & LETTER_MASK) - 0x300
                 before = int64(letters[size - 1]) if size > first else 0
                 if kind == MARK and before < 128 and 0 <= mark < 0x30 and _COMPOSED[before, mark]:
@@ -153,22 +122,11 @@ def _clean(
     return size
 
 
-class Cleaner:
-    """Applies a character table to texts."""
-
-    def __init__(self, table: ndarray) -> None:
-        self._table = table
-        names = {"apos": ord("'"), **name2codepoint}
-        letters = code_points("\0".join(names) + "\0").copy()
-        keys = string_keys(letters)
-        self._entities = build_index(keys, np.array(list(names.values())))
-
-    def __call__(self, texts: RawTexts, traced: bool = False) -> Cleaned:
-        """`"𝐏e\\u0301simo &gt;:("` becomes `"pésimo >:("`."""
-        room = texts.characters.size + texts.lengths.size
-        letters, kinds = np.empty(room, np.uint32), np.empty(room, np.uint8)
-        origins = np.empty(room * traced, np.int32)
-        size = _clean(*texts, self._table, self._entities, letters, kinds, origins)
-        return Cleaned(
-            letters[:size], kinds[:size], origins[:size], np.empty(texts.lengths.size, np.bool_)
-        )
+def to_letters(table: ndarray, texts: RawTexts, traced: bool = False) -> Letters:
+    """`"𝐏e\\u0301simo"` becomes `"pésimo"`."""
+    room = texts.characters.size + texts.lengths.size
+    letters, kinds = np.empty(room, np.uint32), np.empty(room, np.uint8)
+    origins = np.empty(room if traced else 0, np.int32)
+    size = _to_letters(*texts, table, letters, kinds, origins)
+    blank = np.empty(texts.lengths.size, np.bool_)
+    return Letters(letters[:size], kinds[:size], origins[:size], blank)

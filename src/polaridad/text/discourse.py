@@ -30,13 +30,9 @@ from polaridad.text.records import (
     YES,
 )
 
-_LONGEST_ANSWER = 3
-# What comes this long before the end is, in a review, the story that leads to the verdict.
-_RECENT_TOKENS = 30
-
 
 @helper
-def _answer_role(tokens: ndarray, at: int) -> int:
+def _answer_role(tokens: ndarray, at: int, longest: int) -> int:
     """YES or NEGATION if a short answer follows the question mark at `at`, or else PLAIN."""
     while tokens[at]["kind"] > HASHTAG and tokens[at]["kind"] != END_OF_TEXT:
         at += 1
@@ -46,7 +42,7 @@ def _answer_role(tokens: ndarray, at: int) -> int:
     while tokens[at]["role"] < SENTENCE and not (answer != PLAIN and tokens[at]["role"] >= PAUSE):
         token = tokens[at]
         words += token["kind"] <= HASHTAG and not token["flags"] & IN_PHRASE
-        if words > _LONGEST_ANSWER or token["negation"] == GOVERNED:
+        if words > longest or token["negation"] == GOVERNED:
             return PLAIN
         if token["role"] == NEGATION or (token["role"] == YES and answer == PLAIN):
             answer = token["role"]
@@ -86,7 +82,7 @@ def _set_courtesy_aside(text: ndarray) -> None:
 
 
 @kernel
-def mark_discourse(tokens: ndarray) -> None:
+def mark_discourse(tokens: ndarray, longest_answer: int, recent_tokens: int) -> None:
     """In `caro, pero bueno` the first word is conceded and the last is stressed."""
     text = sentence = previous = unconceded = 0
     zone, conceding, courteous = STATED, False, False
@@ -104,13 +100,14 @@ def mark_discourse(tokens: ndarray) -> None:
             zone, unconceded = STRESSED, at
         elif role >= SENTENCE:
             if role == QUESTION:
-                _settle_question(tokens[sentence : at + 1], _answer_role(tokens, at))
+                answer = _answer_role(tokens, at, longest_answer)
+                _settle_question(tokens[sentence : at + 1], answer)
             if at > sentence + 1 or (at > sentence and tokens[sentence]["kind"] <= HASHTAG):
                 previous = sentence
             if token["kind"] == END_OF_TEXT:
                 for closing in tokens[previous:at]:
                     closing["flags"] |= CLOSING
-                for remote in tokens[text : max(text, min(previous, at - _RECENT_TOKENS))]:
+                for remote in tokens[text : max(text, min(previous, at - recent_tokens))]:
                     remote["zone"] = REMOTE
                 if courteous:
                     _set_courtesy_aside(tokens[text : at + 1])

@@ -5,16 +5,13 @@ from numpy import ndarray
 
 from polaridad.runtime.compilation import helper, int64, kernel
 from polaridad.runtime.hashing import EMPTY_KEY, PREFIX, extend, find, key_of
-from polaridad.text.characters import DIGIT, LOWER, UPPER, Cleaned, unaccented
+from polaridad.text.characters import DIGIT, LOWER, UPPER, Letters, unaccented
+from polaridad.text.constants import Constants
 from polaridad.text.records import HASHTAG, OPENS_HASHTAG, TOKEN, WORD
 from polaridad.text.tokens import copy_tokens, set_token
 
 _LONGEST_SPLIT = 60
 _UNREACHED = 2**30
-# In the dictionary's unit, a tenth of a power of ten. A split that costs more than
-# the limit for each letter is a name chopped into scraps.
-_COST_OF_A_CUT = 5
-_HIGHEST_COST_PER_LETTER = 13
 
 
 @helper
@@ -30,10 +27,16 @@ def _piece_end(kinds: ndarray, start: int, stop: int) -> int:
 
 @helper
 def _cheapest_cuts(
-    piece: ndarray, common: ndarray, costs: ndarray, ends: ndarray, scratch: ndarray
+    piece: ndarray,
+    common: ndarray,
+    costs: ndarray,
+    ends: ndarray,
+    scratch: ndarray,
+    prices: tuple[int, int],
 ) -> bool:
     """Fill `ends` with the end of the word at each cut of the likeliest split, if one is good."""
     totals, starts = scratch[0], scratch[1]
+    cut, highest_per_letter = prices
     for at in range(piece.size + 1):
         totals[at] = _UNREACHED * (at > 0)
     for start in range(piece.size):
@@ -45,9 +48,9 @@ def _cheapest_cuts(
             word = find(common, key)
             if word < 0:
                 break
-            if word != PREFIX and totals[start] + costs[word] + _COST_OF_A_CUT < totals[at + 1]:
-                totals[at + 1], starts[at + 1] = totals[start] + costs[word] + _COST_OF_A_CUT, start
-    if totals[piece.size] > _HIGHEST_COST_PER_LETTER * (piece.size + 3):
+            if word != PREFIX and totals[start] + costs[word] + cut < totals[at + 1]:
+                totals[at + 1], starts[at + 1] = totals[start] + costs[word] + cut, start
+    if totals[piece.size] > highest_per_letter * (piece.size + 3):
         return False
     end = piece.size
     while end:
@@ -71,6 +74,7 @@ def _split(
     index: ndarray,
     common: ndarray,
     costs: ndarray,
+    prices: tuple[int, int],
     scratch: ndarray,
     result: ndarray,
 ) -> int:
@@ -89,7 +93,7 @@ def _split(
             splits = (
                 piece.size <= _LONGEST_SPLIT
                 and find(index, key_of(piece, 0, piece.size)) < 0
-                and _cheapest_cuts(piece, common, costs, ends, scratch)
+                and _cheapest_cuts(piece, common, costs, ends, scratch, prices)
             )
             at = 0
             while at < piece.size:
@@ -103,7 +107,12 @@ def _split(
 
 
 def split_hashtags(
-    tokens: ndarray, text: Cleaned, index: ndarray, common: ndarray, costs: ndarray
+    tokens: ndarray,
+    text: Letters,
+    index: ndarray,
+    common: ndarray,
+    costs: ndarray,
+    constants: Constants,
 ) -> ndarray:
     """`#PésimoServicio` becomes `pésimo servicio`, and `#megustamucho`, `me gusta mucho`."""
     extra = _hashtag_letters(tokens)
@@ -111,4 +120,6 @@ def split_hashtags(
         return tokens
     result = np.empty(tokens.size + extra, TOKEN)
     scratch = np.empty((3, _LONGEST_SPLIT + 1), np.int64)
-    return result[: _split(tokens, text.letters, text.kinds, index, common, costs, scratch, result)]
+    prices = constants.cost_of_a_cut, constants.highest_cost_per_letter
+    count = _split(tokens, text.letters, text.kinds, index, common, costs, prices, scratch, result)
+    return result[:count]

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy import ndarray
 
-from polaridad.runtime.arrays import require_array, text_array
-from polaridad.text.characters import AMPERSAND, END, KIND_SHIFT, LETTER_MASK, TABLE_SIZE
+from polaridad.runtime.arrays import inside, require_array, text_array
+from polaridad.text.characters import END, INVISIBLE, KIND_SHIFT, LETTER_MASK, TABLE_SIZE
 from polaridad.text.records import TAGS
 from polaridad.text.tagging import TAG_COUNT, WEIGHT_ROWS
 
@@ -42,7 +42,7 @@ class Language:
         require_array(self.profiles, np.uint16, (count,))
         require_array(self.costs, np.uint8, (count,))
         require_array(self.tagger, np.int16, (WEIGHT_ROWS, TAG_COUNT))
-        require_array(self.characters, np.uint32, (TABLE_SIZE,), below=AMPERSAND + 1 << KIND_SHIFT)
+        require_array(self.characters, np.uint32, (TABLE_SIZE,), below=INVISIBLE + 1 << KIND_SHIFT)
         # Kernels stop at the zero that ends a text, so no character may turn into one.
         letters = self.characters & LETTER_MASK
         require_array(letters - 1, np.uint32, (TABLE_SIZE,), below=0x10FFFF)
@@ -59,11 +59,9 @@ class Language:
         return tables | {_RULE_PREFIX + name: text_array(text) for name, text in self.rules.items()}
 
     @staticmethod
-    def from_arrays(arrays: Mapping[str, ndarray]) -> "Language":
+    def from_arrays(arrays: dict[str, ndarray]) -> "Language":
         rules = {
-            name.removeprefix(_RULE_PREFIX): array.tobytes().decode()
-            for name, array in arrays.items()
-            if name.startswith(_RULE_PREFIX)
+            name: text.tobytes().decode() for name, text in inside(_RULE_PREFIX, arrays).items()
         }
         tables = {name: arrays[name] for name in Language.__annotations__ if name != "rules"}
         return Language(**tables, rules=rules)

@@ -22,8 +22,6 @@ from polaridad.text.records import (
     YES,
 )
 
-_REACH = 4
-
 
 @helper
 def _is_cue(tokens: ndarray, at: int) -> bool:
@@ -36,9 +34,9 @@ def _is_cue(tokens: ndarray, at: int) -> bool:
 
 
 @helper
-def _negate_clause(tokens: ndarray, cue: int) -> int:
+def _negate_clause(tokens: ndarray, cue: int, reach: int) -> int:
     """Mark the clause from a cue on, and give its end. Later cues add to the first."""
-    at, auxiliary, seeking, reach = cue + 1, -1, True, -1
+    at, auxiliary, seeking, reached = cue + 1, -1, True, -1
     while tokens[at]["role"] < CLAUSE and tokens[at]["kind"] <= NUMBER:
         token = tokens[at]
         if token["flags"] & HOLDS_CUE:  # `nada mal` is scored as negated already
@@ -46,8 +44,8 @@ def _negate_clause(tokens: ndarray, cue: int) -> int:
         if token["flags"] & OPENS_HASHTAG:
             break
         token["negation"] = IN_NEGATED_CLAUSE
-        if token["score"] and at <= reach:  # `no me trataron mal`
-            token["negation"], reach = NEAR_GOVERNED, -1
+        if token["score"] and at <= reached:  # `no me trataron mal`
+            token["negation"], reached = NEAR_GOVERNED, -1
         content = token["tag"] <= LAST_CONTENT_TAG or token["score"] != 0
         if not seeking and _is_cue(tokens, at):
             cue, auxiliary, seeking = at, -1, True
@@ -55,7 +53,7 @@ def _negate_clause(tokens: ndarray, cue: int) -> int:
             auxiliary = at
         elif seeking and content and token["role"] <= YES and not token["flags"] & IN_PHRASE:
             token["negation"], seeking = GOVERNED, False
-            reach = -1 if token["score"] else at + _REACH
+            reached = -1 if token["score"] else at + reach
             for passed in tokens[cue:at]:
                 if passed["role"] == NEGATION:
                     passed["negation"] = ABSORBED
@@ -66,8 +64,8 @@ def _negate_clause(tokens: ndarray, cue: int) -> int:
 
 
 @kernel
-def mark_negation(tokens: ndarray) -> None:
+def mark_negation(tokens: ndarray, reach: int) -> None:
     """`no es muy bonito` marks `bonito`, past clitics, auxiliaries and intensifiers."""
     at = 0
     while at < tokens.size:
-        at = _negate_clause(tokens, at) if _is_cue(tokens, at) else at + 1
+        at = _negate_clause(tokens, at, reach) if _is_cue(tokens, at) else at + 1

@@ -10,7 +10,8 @@ from polaridad.recipes import Steps
 from polaridad.runtime.texts import RawTexts
 from polaridad.text import output
 from polaridad.text.abbreviations import expand_abbreviations
-from polaridad.text.characters import Cleaned, as_strings
+from polaridad.text.characters import Letters, as_strings
+from polaridad.text.constants import CONSTANTS, Constants
 from polaridad.text.discourse import mark_discourse
 from polaridad.text.hashtags import split_hashtags
 from polaridad.text.language import Language
@@ -28,8 +29,9 @@ class Normalized(NamedTuple):
     """Some texts' final tokens, with what is needed to spell them and to trace them back."""
 
     tokens: ndarray
-    text: Cleaned
+    text: Letters
     spellings: output.Spellings
+    constants: Constants
 
     @property
     def blank(self) -> ndarray:
@@ -46,12 +48,12 @@ class Normalized(NamedTuple):
 class Normalizer:
     """Runs the chosen steps over many texts at a time. It keeps no state between calls."""
 
-    def __init__(self, language: Language, steps: Steps) -> None:
-        self.language, self.steps = language, steps
-        self.vocabulary = words = Vocabulary(language, steps)
+    def __init__(self, language: Language, steps: Steps, constants: Constants) -> None:
+        self.language, self.steps, self.constants = self.settings = language, steps, constants
+        self.vocabulary = words = Vocabulary(language, steps, constants)
         self._suffixes = compile_suffixes(language.rows("suffixes"))
         phrases, roles, scores = zip(*words.phrases, strict=True)
-        tokens = self.read_words(words.clean(RawTexts.of(phrases)))
+        tokens = self.read_words(words.to_letters(RawTexts.of(phrases)))
         tokens["lemma"][tokens["lemma"] == words.name_mask] = -1  # or any name would match
         self._phrases = compile_phrases(
             tokens,
@@ -59,13 +61,15 @@ class Normalizer:
             np.clip(scores, -3, 3).astype(np.int8),
         )
 
-    def read_words(self, text: Cleaned) -> ndarray:
+    def read_words(self, text: Letters) -> ndarray:
         """The steps that look at one word at a time."""
         steps, words, letters = self.steps, self.vocabulary, text.letters
         tokens = split_tokens(text, words.emoticons, steps.drop_links)
         look_up_words(tokens, words.index, words.entries)
         if steps.hashtags:
-            tokens = split_hashtags(tokens, text, words.index, words.common_words, words.costs)
+            tokens = split_hashtags(
+                tokens, text, words.index, words.common_words, words.costs, self.constants
+            )
         if steps.spelling:
             correct_spelling(tokens, letters, words.plain_index, words.costs, words.laugh)
         if steps.abbreviations:
@@ -85,9 +89,9 @@ class Normalizer:
         describe_words(tokens, words.entries)
         return tokens
 
-    def read_sentences(self, text: Cleaned) -> ndarray:
+    def read_sentences(self, text: Letters) -> ndarray:
         """Every step that comes before any token is dropped."""
-        steps, words = self.steps, self.vocabulary
+        steps, words, constants = self.steps, self.vocabulary, self.constants
         tokens = self.read_words(text)
         match_phrases(tokens, *self._phrases)
         if steps.tagging:
@@ -95,23 +99,28 @@ class Normalizer:
         if steps.tagging and steps.lemmas:
             choose_lemmas(tokens, words.lemmas, words.spellings.keys)
         if steps.negation:
-            mark_negation(tokens)
+            mark_negation(tokens, constants.negation_reach)
         if steps.discourse:
-            mark_discourse(tokens)
+            mark_discourse(tokens, constants.longest_answer, constants.recent_tokens)
         return tokens
 
-    def __call__(self, texts: RawTexts, traced: bool = False) -> Normalized:
+    def finish(self, tokens: ndarray, text: Letters) -> Normalized:
+        """Drop the tokens that do not count, and respell the rest."""
         steps, words = self.steps, self.vocabulary
-        text = words.clean(texts, traced)
-        tokens = self.read_sentences(text)
         if steps.content_filter or steps.drop_punctuation:
             tokens = output.filter_tokens(tokens, steps.content_filter, steps.drop_punctuation)
         if steps.phonetics or not steps.ignore_accents:
             output.respell_unknown(tokens, text.letters, steps.phonetics, *words.phonetics)
-        return Normalized(tokens, text, words.spellings)
+        return Normalized(tokens, text, words.spellings, self.constants)
+
+    def __call__(self, texts: RawTexts) -> Normalized:
+        text = self.vocabulary.to_letters(texts)
+        return self.finish(self.read_sentences(text), text)
 
 
 @functools.lru_cache(maxsize=16)
-def get_normalizer(language: Language, steps: Steps) -> Normalizer:
+def get_normalizer(
+    language: Language, steps: Steps, constants: Constants = CONSTANTS
+) -> Normalizer:
     """A shared normaliser: building its indexes takes longer than a thousand tweets do."""
-    return Normalizer(language, steps)
+    return Normalizer(language, steps, constants)

@@ -13,7 +13,7 @@ from polaridad.runtime.hashing import (
     key_of,
     prefetch_key,
 )
-from polaridad.text.characters import DIGIT, EMOJI, END, JOINER, SPACE, SYMBOL, UPPER, Cleaned
+from polaridad.text.characters import DIGIT, EMOJI, END, JOINER, SPACE, SYMBOL, UPPER, Letters
 from polaridad.text.links import address_end, name_end, retweet_end
 from polaridad.text.records import (
     CAPITAL,
@@ -192,17 +192,23 @@ def _split(
     return count
 
 
+@helper
+def _none_if(condition: bool, word: int) -> int:
+    """-1 or `word`, without a branch."""
+    return word | -int64(condition)
+
+
 @kernel
 def look_up_words(tokens: ndarray, index: ndarray, entries: ndarray) -> None:
     """Find in the vocabulary each token that is spelt as it is there."""
     for at in range(tokens.size):
         prefetch_key(index, tokens[uint64(min(at + LOOK_AHEAD, tokens.size - 1))]["key"])
         token = tokens[at]
-        word = token["word"] = find(index, token["key"]) | -int64(token["kind"] == END_OF_TEXT)
+        word = token["word"] = _none_if(token["kind"] == END_OF_TEXT, find(index, token["key"]))
         prefetch(entries, word)
 
 
-def split_tokens(text: Cleaned, emoticons: ndarray, drop_links: bool) -> ndarray:
+def split_tokens(text: Letters, emoticons: ndarray, drop_links: bool) -> ndarray:
     """`"rt @a: hola:) #sol"` has the tokens `hola`, `:)` and `sol`, a hashtag."""
     tokens = np.empty(text.letters.size, TOKEN)
     return tokens[: _split(text.letters, text.kinds, emoticons, drop_links, tokens, text.blank)]

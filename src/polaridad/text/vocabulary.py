@@ -1,6 +1,7 @@
 """The dictionary joined with the words of the rule files, indexed for one choice of steps."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy import ndarray
@@ -9,7 +10,8 @@ from polaridad.recipes import Steps
 from polaridad.runtime.hashing import build_index, build_prefix_index, find_all, string_keys
 from polaridad.runtime.texts import RawTexts, code_points
 from polaridad.text import records
-from polaridad.text.characters import EMOJI, KIND_SHIFT, Cleaner, remove_accents, without_accents
+from polaridad.text.characters import EMOJI, KIND_SHIFT, remove_accents, to_letters, without_accents
+from polaridad.text.constants import Constants
 from polaridad.text.language import Language
 from polaridad.text.output import Spellings
 from polaridad.text.phonetics import compile_phonetics, respell_all
@@ -17,8 +19,6 @@ from polaridad.text.phonetics import compile_phonetics, respell_all
 POLARITY_TAGS = {"P": "_positivo", "N": "_negativo", "NEU": "_neutro", "NONE": "_ninguno"}
 NAME_MASK = "_nombre"
 _MARKS = [*POLARITY_TAGS.values(), NAME_MASK]
-_COMMON_WORDS = 40_000
-_COST_OF_A_RULE_WORD = 62
 
 
 def _every_emoji(table: ndarray) -> list[list[str]]:
@@ -29,12 +29,14 @@ def _every_emoji(table: ndarray) -> list[list[str]]:
 class Vocabulary:
     """Words are numbered: the dictionary's, then the rule files', then the marks that we write."""
 
-    def __init__(self, language: Language, steps: Steps) -> None:
+    def __init__(self, language: Language, steps: Steps, constants: Constants) -> None:
         def rows(name: str, wanted: bool) -> list[list[str]]:
             return language.rows(name) if wanted else []
 
-        table = language.characters
-        self.clean = Cleaner(without_accents(table) if steps.ignore_accents else table)
+        self._constants, table = constants, language.characters
+        self.to_letters = partial(
+            to_letters, without_accents(table) if steps.ignore_accents else table
+        )
         self.phonetics = compile_phonetics(language.rows("phonetics"))
         roles = [
             (word, role)
@@ -45,7 +47,7 @@ class Vocabulary:
         lexicon = [(entry, int(score)) for entry, score, _ in rows("lexicon", steps.lexicon)]
         emoticons = _every_emoji(table) + language.rows("emoticons") if steps.emoticons else []
         abbreviations = rows("abbreviations", steps.abbreviations)
-        names = [name for (name,) in rows("names", steps.mask_names)]
+        names = [name for name, *_ in rows("names", steps.mask_names)]
         scores = dict(lexicon)
         self.phrases = [
             (text, records.ROLES.index(role), scores.get(text, 0) if role == "courtesy" else 0)
@@ -79,12 +81,12 @@ class Vocabulary:
 
     def numbers(self, words: Sequence[str]) -> ndarray:
         """Each word's number, or -1."""
-        return find_all(self.index, string_keys(self.clean(RawTexts.of(words)).letters))
+        return find_all(self.index, string_keys(self.to_letters(RawTexts.of(words)).letters))
 
     def _index_words(self, language: Language, steps: Steps, listed: list[str]) -> ndarray:
         """Number, index and spell every word; give their letters without accents."""
         known = code_points(language.words.tobytes().decode().replace("\n", "\0"))
-        letters = np.concatenate([known, self.clean(RawTexts.of(listed)).letters])
+        letters = np.concatenate([known, self.to_letters(RawTexts.of(listed)).letters])
         keys = None if steps.ignore_accents else string_keys(letters)
         remove_accents(letters)
         plain_keys = string_keys(letters)
@@ -106,7 +108,7 @@ class Vocabulary:
         self.entries["lemma"][:known] = self.lemmas[:, -1]
         self.entries["tag"][:known] = language.tags
         self.entries["profile"][:known] = language.profiles
-        self.costs = np.full(len(self.entries), _COST_OF_A_RULE_WORD, np.uint8)
+        self.costs = np.full(len(self.entries), self._constants.cost_of_a_rule_word, np.uint8)
         self.costs[:known] = language.costs
 
     def _merge_genders(self, pairs: list[list[str]]) -> None:
@@ -159,7 +161,7 @@ class Vocabulary:
         tags = [first_tag + list(POLARITY_TAGS).index(polarity) for _, polarity in emoticons]
         self.entries["lemma"][words], self.entries["kind"][words] = tags, records.EMOTICON
         self.entries["role"][words] = records.PLAIN
-        self.emoticons = build_prefix_index(self.clean(RawTexts.of(faces)).letters, words)
+        self.emoticons = build_prefix_index(self.to_letters(RawTexts.of(faces)).letters, words)
 
     def _add_abbreviations(self, abbreviations: list[list[str]]) -> None:
         spelt_out = [words.split() for _, words in abbreviations]
@@ -174,7 +176,7 @@ class Vocabulary:
     def _index_common_words(self, letters: ndarray, language: Language, steps: Steps) -> None:
         """Hashtags and misspellings are matched to common and to listed words only."""
         chosen = np.ones(len(self._stand_ins), bool)
-        chosen[_COMMON_WORDS : len(language.tags)] = False
+        chosen[self._constants.common_words : len(language.tags)] = False
         chosen |= self.entries["score"][: chosen.size] != 0
         chosen &= self._stand_ins == np.arange(chosen.size)
         lengths = np.diff(np.flatnonzero(letters == 0), prepend=-1) - 1

@@ -7,7 +7,7 @@ from pathlib import Path
 from polaridad.errors import PolaridadError
 
 
-def check_targets(
+def check_outputs(
     sources: Iterable[str | os.PathLike[str] | None], targets: Iterable[Path | None]
 ) -> None:
     """Each target must be writable, and neither a source nor another target. None is skipped."""
