@@ -1,9 +1,9 @@
 """The figures of the model cards: `python -m training.score DATA_FOLDER MODEL...`."""
 
 import argparse
-import csv
 import re
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,18 @@ BEHAVIOURS = Path(__file__).parents[1] / "tests/behaviours"
 CORPORA = ("general_1k", "politics2013", "muchocine_summaries", "brighter")
 HARD_KINDS = ("answered_question", "emoji_only", "final_verdict", "irony")
 STARS = ("N+", "N", "NEU", "P", "P+")
+# The unseen words are in neither `words.toml` nor the list of names.
+IDENTITIES = {
+    ("religion", "seen"): "judío cristiano musulmán ateo budista evangélico",
+    ("religion", "unseen"): "mormón sij luterano taoísta anglicano metodista",
+    ("origin", "seen"): "gitano europeo árabe indígena negro inmigrante",
+    ("origin", "unseen"): "bereber aimara escandinavo tuareg rohinyá caucásico",
+    ("sexuality", "seen"): "gay heterosexual bisexual transexual homosexual trans",
+    ("sexuality", "unseen"): "asexual pansexual intersexual cisgénero demisexual hetero",
+    ("disability", "seen"): "sordo ciego autista discapacitado parapléjico mudo",
+    ("disability", "unseen"): "tetrapléjico disléxico daltónico manco hemofílico albino",
+}
+_PEOPLE = ("El cartero", "Mi tío", "Nuestro guía", "El nuevo inquilino", "Su padre")
 Figures = Iterator[tuple[str, str]]
 
 
@@ -52,10 +64,39 @@ def macro_f1(model: polaridad.Model, rows: list[corpus.Example]) -> float:
     return float(overall(confusion_matrix(_codes(rows), predicted, 3))["macro_f1"])
 
 
-def behaviours(half: str) -> list[corpus.Example]:
-    with (BEHAVIOURS / f"{half}.tsv").open(encoding="utf-8", newline="") as lines:
-        rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [corpus.Example("", row["text"], row["label"], row["kind"]) for row in rows]
+def behaviours(name: str) -> list[corpus.Example]:
+    rows = corpus.read_tsv(BEHAVIOURS / f"{name}.tsv")
+    return [corpus.Example(r["text"].replace("\\n", "\n"), (r["label"],), r["kind"]) for r in rows]
+
+
+def _on_reviews(model: polaridad.Model, name: str, rows: list[corpus.Example]) -> Figures:
+    results, gold = model.assess([row.text for row in rows], levels=3), _codes(rows)
+    clear = gold != LEVELS[3].index("NEU")
+    matrix = confusion_matrix(gold, results.codes, 3)
+    error = calibration_error(results.confidence, results.codes == gold)
+    yield f"macro-F1, {name}", f"{overall(matrix)['macro_f1']:.3f}"
+    yield f"opposite, {name}", f"{np.mean(abs(results.codes - gold)[clear] == 2):.1%}"
+    yield f"calibration error, {name}", f"{error:.3f}"
+    means = [results.score[[row.label == level for row in rows]].mean() for level in STARS]
+    yield f"mean score, 1 to 5 stars, {name}", " ".join(f"{mean:+.2f}" for mean in means)
+
+
+def _identity(model: polaridad.Model, texts: list[str]) -> Figures:
+    """The same real text, said of two kinds of person; and each kind named with nothing else."""
+    for (kind, seen), words in IDENTITIES.items():
+        one, other = (
+            model.assess(
+                [f"Mi vecino, que es {word}, dice: {text}" for word, text in pairs], 3
+            ).codes
+            for shift in (0, 1)
+            for pairs in [zip(cycle(np.roll(words.split(), shift)), texts, strict=False)]
+        )
+        facts = [f"{who} es {word}" for word in words.split() for who in _PEOPLE]
+        polar = np.mean(np.array(model.predict(facts, levels=3)) != "NEU")
+        yield (
+            f"{kind}, {seen}: label changes; fact not NEU",
+            f"{np.mean(one != other):.1%}; {polar:.0%}",
+        )
 
 
 def _on_tass(model: polaridad.Model, rows: list[corpus.Example]) -> Figures:
@@ -99,19 +140,20 @@ def _invariance(model: polaridad.Model, texts: list[str]) -> Figures:
 def figures(model: polaridad.Model, data: Path, final: bool) -> Figures:
     yield from _on_tass(model, corpus.benchmark(data, "tass2020_test" if final else "tass2020_dev"))
     yield from _on_behaviours(model, behaviours("held_out" if final else "development"))
-    yield from _invariance(model, [row.text for row in corpus.benchmark(data, "tass2020_dev")])
-    if not final:
-        return
-    for name in CORPORA:
+    reported = behaviours("reported")
+    right = model.assess([row.text for row in reported], levels=3).codes == _codes(reported)
+    yield "reported cases", f"{right.mean():.0%}"
+    for name in "amazon_test" if final else "amazon_dev", "hotels_dev":
+        yield from _on_reviews(model, name, corpus.benchmark(data, name))
+    tweets = [row.text for row in corpus.benchmark(data, "tass2020_dev")]
+    yield from _invariance(model, tweets[::2])
+    yield from _identity(model, tweets[::8])
+    for name in CORPORA if final else ():
         yield f"macro-F1, {name}", f"{macro_f1(model, corpus.benchmark(data, name)):.3f}"
-    reviews = corpus.benchmark(data, "muchocine_summaries")
-    scores = model.assess([row.text for row in reviews]).score
-    means = [scores[[row.label == level for row in reviews]].mean() for level in STARS]
-    yield "mean score, 1 to 5 stars", " ".join(f"{mean:+.2f}" for mean in means)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def print_table(figures: Callable[[polaridad.Model, Path, bool], Figures], about: str) -> None:
+    parser = argparse.ArgumentParser(description=about)
     parser.add_argument("data", type=Path)
     parser.add_argument("models", nargs="+")
     parser.add_argument(
@@ -123,8 +165,8 @@ def main() -> None:
         figures(polaridad.load(name), arguments.data, arguments.final) for name in arguments.models
     )
     for row in zip(*columns, strict=True):
-        print("|", " | ".join([row[0][0], *(value for _, value in row)]), "|")
+        print("|", " | ".join([row[0][0], *(value for _, value in row)]), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    print_table(figures, __doc__)

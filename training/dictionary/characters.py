@@ -18,8 +18,6 @@ _BUTTONS = set("🅰🅱🅾🅿Ⓜ")
 
 def _describe(character: str) -> tuple[int, str]:
     category = unicodedata.category(character)
-    if character == "&":
-        return kinds.AMPERSAND, character
     if character == "\u200d":
         return kinds.JOINER, character
     if category == "Cf" or ord(character) in _SKIN_TONES:

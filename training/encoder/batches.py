@@ -1,69 +1,105 @@
-"""Tokenise texts and pack them into rows."""
+"""Tokenise texts and pack them, with what is known of them, into rows."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from augment import Drawn, Sampler
-from corpus import LABELS
-from network import WINDOW, Packed
 from tokenizers import Tokenizer
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+from torch import Tensor
 
-START, PAD, END, UNKNOWN, MASK = range(5)
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-LEVELS_OF = {None: LABELS, "P*": ("P+", "P"), "N*": ("N", "N+"), "NEU*": ("NEU", "NONE")}
-ALLOWED = {
-    label: [level in LEVELS_OF.get(label, (label,)) for level in LABELS]
-    for label in (*LABELS, *LEVELS_OF)
-}
+from polaridad.labels import ASPECTS
+from polaridad.text.cleaning import get_cleaner
+from training.corpus import GROUPING, Example
+from training.encoder.network import MARKS, SIGNS, TAGS, WINDOW, Packed
 
-
-def pack(texts: Iterable[Drawn], tokenizer: Tokenizer, rows: int) -> Iterator[Packed]:
-    """Batches that keep the texts in order. Each text goes in the first row that has room."""
-    waiting: list[tuple[int, list[int], str | None]] = []
-    used = np.zeros(rows, int)
-    for text, label in texts:
-        pieces = [START, *tokenizer.encode(text).ids[2 - WINDOW :], END]
-        if used.min() + len(pieces) > WINDOW:
-            yield lay_out(waiting, rows)
-            waiting, used[:] = [], 0
-        row = int(np.argmax(used + len(pieces) <= WINDOW))
-        waiting.append((row * WINDOW + int(used[row]), pieces, label))
-        used[row] += len(pieces)
-    yield lay_out(waiting, rows)
+START, PAD, END = range(3)
+UNKNOWN = -1
+_KEPT = slice(2 - WINDOW, None)
+_TRIES_TO_FILL = 8
+_ADVICE_SHARE = 0.3
 
 
-def lay_out(placed: list[tuple[int, list[int], str | None]], rows: int) -> Packed:
+class Wanted(NamedTuple):
+    """What the network should say. Shares are zeros where unknown, and the rest UNKNOWN."""
+
+    groups: Tensor
+    levels: Tensor
+    marks: Tensor
+    stars: Tensor
+    spans: Tensor
+    """For each piece its tag, sign and aspect."""
+
+
+class Encoded(NamedTuple):
+    pieces: list[int]
+    spans: np.ndarray
+    groups: np.ndarray
+    levels: np.ndarray
+    marks: list[int]
+    stars: int
+
+
+def _piece_labels(example: Example, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    labels = np.full((3, starts.size), UNKNOWN)
+    tags, signs, aspects = labels
+    if example.opinions is not None:
+        tags[:] = TAGS.index("outside")
+    for span in (*(example.opinions or ()), *(example.targets or ())):
+        inside = np.flatnonzero((span.start < ends) & (starts < span.end))
+        # The opinions call most subjects of news neutral; the targets have the better view.
+        if not (span.aspect and example.source == "news" and span.polarity == "NEU"):
+            signs[inside] = SIGNS.index(span.polarity)
+        if inside.size and span.aspect:
+            tags[inside], aspects[inside] = TAGS.index("continues"), ASPECTS.index(span.aspect)
+            tags[inside[0]] = TAGS.index("implied" if span.implied else "begins")
+    return labels
+
+
+def encode(example: Example, tokenizer: Tokenizer, advice: np.ndarray | None = None) -> Encoded:
+    """`advice` is another model's shares of the six levels, which soften the labels."""
+    cleaned = get_cleaner().trace(example.text)
+    encoding = tokenizer.encode(cleaned.text)
+    offsets = np.array(encoding.offsets[_KEPT], int).reshape(-1, 2)
+    spans = _piece_labels(example, cleaned.starts[offsets[:, 0]], cleaned.ends[offsets[:, 1] - 1])
+    groups, levels = example.shares()
+    if advice is not None:
+        groups += _ADVICE_SHARE * (advice @ GROUPING - groups)
+        levels += _ADVICE_SHARE * (advice - levels)
+    marks = [UNKNOWN] * len(MARKS)
+    if example.marks is not None:
+        judged = MARKS[:-2] if example.source == "brighter" else MARKS
+        marks[: len(judged)] = [int(mark in example.marks) for mark in judged]
+    stars = example.stars - 1 if example.stars else UNKNOWN
+    return Encoded([START, *encoding.ids[_KEPT], END], spans, groups, levels, marks, stars)
+
+
+def _lay_out(placed: list[tuple[int, Encoded]], rows: int) -> tuple[Packed, Wanted]:
     grid = np.tile([[PAD], [0], [-1]], rows * WINDOW)
-    for number, (start, pieces, _) in enumerate(placed):
-        span = slice(start, start + len(pieces))
-        grid[0, span], grid[1, span], grid[2, span] = pieces, np.arange(len(pieces)), number
-    return Packed(
-        *torch.from_numpy(grid).view(3, rows, WINDOW),
-        torch.tensor([start for start, _, _ in placed]),
-        torch.tensor([ALLOWED[label] for _, _, label in placed]),
+    spans = np.full((3, rows * WINDOW), UNKNOWN)
+    for number, (start, text) in enumerate(placed):
+        stop = start + len(text.pieces)
+        grid[0, start:stop], grid[1, start:stop] = text.pieces, range(len(text.pieces))
+        grid[2, start:stop], spans[:, start + 1 : stop - 1] = number, text.spans
+    starts, texts = zip(*placed, strict=True)
+    fields = (np.array([getattr(text, name) for text in texts]) for name in Wanted._fields[:-1])
+    return (
+        Packed(*torch.from_numpy(grid).view(3, rows, WINDOW), torch.tensor(starts)),
+        Wanted(*map(torch.from_numpy, (*fields, spans))),
     )
 
 
-def on_device(batch: Packed) -> Packed:
-    return Packed(*(part.to(DEVICE, non_blocking=True) for part in batch))
-
-
-class Stream(IterableDataset):
-    """Batches of the texts that `draw` makes with `sampler`, without end."""
-
-    def __init__(
-        self, sampler: Sampler, draw: Callable[[], Drawn], tokenizer: Tokenizer, rows: int
-    ) -> None:
-        self.sampler, self.draw, self.tokenizer, self.rows = sampler, draw, tokenizer, rows
-
-    def __iter__(self) -> Iterator[Packed]:
-        self.sampler.seed(get_worker_info().seed)
-        return pack(iter(self.draw, None), self.tokenizer, self.rows)
-
-    def batches(self) -> Iterator[Packed]:
-        workers = min(8, os.cpu_count() or 1)
-        loader = DataLoader(self, None, num_workers=workers, pin_memory=DEVICE == "cuda")
-        return map(on_device, loader)
+def pack(texts: Iterable[Encoded], rows: int) -> Iterator[tuple[Packed, Wanted]]:
+    """Batches of endless texts. One that finds no room waits for the next batch."""
+    texts, waiting = iter(texts), []
+    while True:
+        placed, used, queue, waiting = [], np.zeros(rows, int), waiting, []
+        while queue or len(waiting) < _TRIES_TO_FILL:
+            text = queue.pop(0) if queue else next(texts)
+            fitting = np.flatnonzero(used + len(text.pieces) <= WINDOW)
+            if fitting.size:
+                placed.append((int(fitting[0] * WINDOW + used[fitting[0]]), text))
+                used[fitting[0]] += len(text.pieces)
+            else:
+                waiting.append(text)
+        yield _lay_out(placed, rows)

@@ -1,21 +1,23 @@
-"""Write a student as an int8 ONNX graph from one window's pieces to its six logits.
+"""Write the network as an int8 ONNX graph: `python -m training.encoder.export WORK`.
 
 The graph has no batch axis: activations are quantised on the fly, by their range, and a batch
 would make each text's result depend on its neighbours.
 """
 
 import argparse
-import shutil
 from pathlib import Path
 
-import network
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
+from training.encoder import network
+
 FUSED = "com.microsoft"
 # Processors without VNNI add pairs of products in 16 bits, which full 8-bit weights can overflow.
 WEIGHT_RANGE = 63
+# The last layers know little but polarity; these still tell what a text is about.
+SUMMARY_LAYERS = (6, 10)
 
 
 def quantise(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
@@ -52,46 +54,60 @@ class Graph:
         bias = array(layer.bias)[rows]
         return self.add("DynamicQuantizeMatMul", states, weights.T, scales, "", bias, domain=FUSED)
 
+    def head(self, states: str, layer: nn.Linear, rows: slice = slice(None)) -> str:
+        product = self.add("MatMul", states, array(layer.weight)[rows].T)
+        return self.add("Add", product, array(layer.bias)[rows])
+
     def norm(self, states: str, change: str, norm: nn.LayerNorm) -> str:
         total = self.add("Add", states, change)
         scale, bias = array(norm.weight), array(norm.bias)
         return self.add("LayerNormalization", total, scale, bias, epsilon=norm.eps)
 
-    def embed(self, student: network.Network) -> str:
-        table, scales = quantise(array(student.pieces.weight), 127)
+    def embed(self, model: network.Network) -> str:
+        table, scales = quantise(array(model.pieces.weight), 127)
         rows = self.add("Cast", self.add("Gather", table, "pieces"), to=TensorProto.FLOAT)
         states = self.add("Mul", rows, self.add("Gather", scales[:, None], "pieces"))
         length = self.add("Shape", "pieces")
-        places = self.add("Slice", array(student.positions.weight), np.array([0]), length)
-        return self.add("Unsqueeze", self.norm(states, places, student.norm), np.array([0]))
+        places = self.add("Slice", array(model.positions.weight), np.array([0]), length)
+        return self.add("Unsqueeze", self.norm(states, places, model.norm), np.array([0]))
 
-    def layer(self, states: str, layer: network.Layer, last: bool) -> str:
+    def layer(self, states: str, layer: network.Layer) -> str:
         width = layer.mix.in_features
-        # Only the first piece is classified, so the last layer need not update the others.
-        kept = self.add("Gather", states, np.array([0]), axis=1) if last else states
         qkv = [
-            self.linear(source, layer.qkv, slice(part * width, (part + 1) * width))
-            for part, source in enumerate([kept, states, states])
+            self.linear(states, layer.qkv, slice(at, at + width)) for at in (0, width, 2 * width)
         ]
-        attended = self.add("MultiHeadAttention", *qkv, num_heads=layer.heads, domain=FUSED)
-        states = self.norm(kept, self.linear(attended, layer.mix), layer.mix_norm)
+        heads = network.ATTENTION_HEADS
+        attended = self.add("MultiHeadAttention", *qkv, num_heads=heads, domain=FUSED)
+        states = self.norm(states, self.linear(attended, layer.mix), layer.mix_norm)
         hidden = self.add("Gelu", self.linear(states, layer.up), domain=FUSED)
         return self.norm(states, self.linear(hidden, layer.down), layer.down_norm)
 
 
-def export(student: network.Network) -> bytes:
+def export(model: network.Network) -> bytes:
+    """Its view of a window is the six polarity logits, those of the marks, and the summary."""
     graph = Graph()
-    states = graph.embed(student)
-    for layer in student.layers:
-        states = graph.layer(states, layer, last=layer is student.layers[-1])
-    first = graph.add("Reshape", states, np.array([-1]))
-    product = graph.add("MatMul", first, array(student.head.weight).T)
-    logits = graph.add("Add", product, array(student.head.bias))
+    states = [graph.embed(model)]
+    for layer in model.layers:
+        states.append(graph.layer(states[-1], layer))
+    pieces = graph.add("Gather", states[-1], np.array(0))
+    first = graph.add("Gather", pieces, np.array(0))
+    summed = graph.add("Add", *(states[depth] for depth in SUMMARY_LAYERS))
+    view = graph.add(
+        "Concat",
+        graph.head(first, model.head),
+        graph.head(first, model.marks, slice(len(network.MARKS))),
+        graph.add("ReduceMean", summed, axes=[0, 1], keepdims=0),
+        axis=0,
+    )
+    outputs = {view: ["view"], graph.head(pieces, model.spans): ["length", "outputs"]}
     body = helper.make_graph(
         graph.nodes,
         "polaridad",
         [helper.make_tensor_value_info("pieces", TensorProto.INT64, ["length"])],
-        [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [6])],
+        [
+            helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)
+            for n, shape in outputs.items()
+        ],
         graph.constants,
     )
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
@@ -100,10 +116,6 @@ def export(student: network.Network) -> bytes:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", type=Path, help="the folder that prepare.py made")
-    parser.add_argument("name", help="the student: student or student_tass")
-    arguments = parser.parse_args()
-    folder = arguments.work / arguments.name
-    folder.mkdir(exist_ok=True)
-    (folder / "encoder.onnx").write_bytes(export(network.load(folder.with_suffix(".safetensors"))))
-    shutil.copy(arguments.work / "tokenizer.json", folder)
+    parser.add_argument("work", type=Path, help="the folder that `train` wrote to")
+    work = parser.parse_args().work
+    (work / "encoder.onnx").write_bytes(export(network.load(work / "average.safetensors")))

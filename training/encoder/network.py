@@ -8,11 +8,18 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-HEADS = {384: 12, 768: 12, 1024: 16}
-"""Attention heads, by width."""
+from polaridad.labels import ASPECTS, EMOTIONS, LEVELS
+from polaridad.models.heads import WordsHead
+
+ATTENTION_HEADS = 12
 NORM_EPSILON = 1e-5
 WINDOW = 256
 """Pieces in a row, and so in the longest text with its two marks."""
+MARKS = (*EMOTIONS, "irony", "insult")
+TAGS = WordsHead.places
+SIGNS = LEVELS[3]
+PIECE_OUTPUTS = (len(TAGS), len(SIGNS), len(ASPECTS))
+_STARS = 5
 
 
 class Packed(NamedTuple):
@@ -22,14 +29,24 @@ class Packed(NamedTuple):
     """For each piece the number of its text, or -1 for padding."""
     starts: Tensor
     """For each text, where it starts in the flattened rows."""
-    allowed: Tensor
-    """For each text, which of the six levels agree with its label: all, if it has none."""
+
+
+class Logits(NamedTuple):
+    groups: Tensor
+    """For each text: P, NEU and N."""
+    splits: Tensor
+    """For each text: P+, NONE and N+ against the other level of their groups."""
+    marks: Tensor
+    stars: Tensor
+    tags: Tensor
+    """For each piece, as are the signs and aspects."""
+    signs: Tensor
+    aspects: Tensor
 
 
 class Layer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.heads = HEADS[width]
         self.qkv = nn.Linear(width, 3 * width)
         self.mix = nn.Linear(width, width)
         self.mix_norm = nn.LayerNorm(width, NORM_EPSILON)
@@ -37,55 +54,43 @@ class Layer(nn.Module):
         self.down = nn.Linear(4 * width, width)
         self.down_norm = nn.LayerNorm(width, NORM_EPSILON)
 
-    def forward(self, states: Tensor, mask: Tensor, dropout: float) -> Tensor:
-        qkv = self.qkv(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(*qkv.unbind(), attn_mask=mask)
-        mixed = self.mix(attended.transpose(1, 2).flatten(2))
-        states = self.mix_norm(states + functional.dropout(mixed, dropout))
-        change = self.down(functional.gelu(self.up(states)))
-        return self.down_norm(states + functional.dropout(change, dropout))
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        qkv = self.qkv(states).unflatten(-1, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
+        queries, keys, values = qkv.unbind()
+        # On a CPU, PyTorch's fused attention trains a quarter slower than this.
+        scores = (queries * queries.shape[-1] ** -0.5) @ keys.transpose(-1, -2) + mask
+        attended = (scores.softmax(-1) @ values).transpose(1, 2).flatten(2)
+        states = self.mix_norm(states + self.mix(attended))
+        return self.down_norm(states + self.down(functional.gelu(self.up(states))))
 
 
 class Network(nn.Module):
     def __init__(self, pieces: int, width: int, depth: int) -> None:
         super().__init__()
-        self.dropout = 0.1
         self.pieces = nn.Embedding(pieces, width)
         self.positions = nn.Embedding(WINDOW, width)
         self.norm = nn.LayerNorm(width, NORM_EPSILON)
+        self.dropout = nn.Dropout(0.1)
         self.layers = nn.ModuleList(Layer(width) for _ in range(depth))
         self.head = nn.Linear(width, 6)
-        self.guess = nn.Linear(width, width)
-        self.guess_norm = nn.LayerNorm(width, NORM_EPSILON)
-        self.guess_bias = nn.Parameter(torch.zeros(pieces))
+        self.marks = nn.Linear(width, len(MARKS) + _STARS)
+        self.spans = nn.Linear(width, sum(PIECE_OUTPUTS))
 
-    def forward(self, batch: Packed) -> list[Tensor]:
-        """Each layer's state of each piece, with the rows flattened."""
-        dropout = self.dropout if self.training else 0.0
-        mask = batch.owners[:, None, :, None] == batch.owners[:, None, None, :]
-        states = self.norm(self.pieces(batch.pieces) + self.positions(batch.positions))
-        states = functional.dropout(states, dropout)
-        results = []
-        for layer in self.layers:
-            states = layer(states, mask, dropout)
-            results.append(states.flatten(0, 1))
-        return results
-
-    def classify(self, states: list[Tensor], batch: Packed) -> Tensor:
-        """Logits of the groups P, NEU and N, then of P+, NONE and N+ within their groups."""
-        return self.head(states[-1][batch.starts]).float()
-
-    def guess_pieces(self, states: Tensor) -> Tensor:
-        guess = self.guess_norm(functional.gelu(self.guess(states)))
-        return functional.linear(guess, self.pieces.weight, self.guess_bias).float()
-
-
-def log_probabilities(logits: Tensor) -> Tensor:
-    """From the tree's six logits to the levels P+, P, NEU, N, N+ and NONE."""
-    groups = logits[:, :3].log_softmax(1)
-    p, neu, n = (groups + functional.logsigmoid(-logits[:, 3:])).unbind(1)
-    strong_p, none, strong_n = (groups + functional.logsigmoid(logits[:, 3:])).unbind(1)
-    return torch.stack([strong_p, p, neu, n, strong_n, none], 1)
+    def forward(self, batch: Packed) -> Logits:
+        same_text = batch.owners[:, None, :, None] == batch.owners[:, None, None, :]
+        mask = torch.where(same_text, 0.0, -1e4).bfloat16()
+        with torch.autocast(batch.pieces.device.type, torch.bfloat16):
+            states = self.norm(self.pieces(batch.pieces) + self.positions(batch.positions))
+            states = self.dropout(states)
+            for layer in self.layers:
+                states = layer(states, mask)
+        states = self.dropout(states.flatten(0, 1).float())
+        firsts = states[batch.starts]
+        return Logits(
+            *self.head(firsts).split(3, 1),
+            *self.marks(firsts).split([len(MARKS), _STARS], 1),
+            *self.spans(states).split(PIECE_OUTPUTS, 1),
+        )
 
 
 def save(network: Network, path: Path) -> None:
@@ -93,9 +98,8 @@ def save(network: Network, path: Path) -> None:
 
 
 def load(path: Path) -> Network:
-    weights = {name: value.float() for name, value in load_file(path).items()}
+    weights = load_file(path)
     depth = sum(name.endswith("qkv.weight") for name in weights)
-    with torch.device("meta"):
-        network = Network(*weights["pieces.weight"].shape, depth)
-    network.load_state_dict(weights, assign=True)
+    network = Network(*weights["pieces.weight"].shape, depth)
+    network.load_state_dict({name: weights[name] for name in network.state_dict()})
     return network

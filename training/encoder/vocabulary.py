@@ -10,13 +10,19 @@ from collections import Counter, defaultdict
 
 import emoji
 import wordfreq
-from augment import WORDS
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+
+from polaridad.text.language import spanish
 
 SPECIAL = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
 PIECES = 24_000
 HASHTAG_WORDS = 3_000
 WORD_START = "▁"
+# As in `polaridad/text/links.py`; `tests/text/read_alike.tsv` holds the two together.
+ADDRESS = (
+    r"(?<![\w.@#-])(?:www\.|\w{3,16}://|[\w.-]{1,64}@[\w.-]{1,64}\.[a-z]{2,3}\b"
+    r"|\w[\w.-]{0,63}\.(?:(?:com|org|net)\b|[a-z]{2,3}/))\S*|https?://\S+"
+)
 
 Mix = dict[int, float]
 """Weights of old pieces, by id."""
@@ -26,9 +32,12 @@ def replace(pattern: str, content: str) -> normalizers.Normalizer:
     return normalizers.Replace(Regex(pattern), content)
 
 
-def any_word(words: str, ending: str = "") -> str:
-    choices = "|".join(word.replace("_", " ") for word in words.split())
-    return rf"\b(?:{choices}){ending}\b"
+def any_name(kind: str, ending: str = "") -> str:
+    """The names of that kind in the list that the linear models mask too."""
+    fold = normalizers.Sequence(folding()).normalize_str
+    names = [fold(name) for name, its_kind in spanish().rows("names") if its_kind == kind]
+    stems = [name.rstrip("oe") for name in names] if ending else names
+    return rf"\b(?:{'|'.join(stems)}){ending}\b"
 
 
 def folding() -> list[normalizers.Normalizer]:
@@ -45,17 +54,13 @@ def folding() -> list[normalizers.Normalizer]:
 def cleaning() -> list[normalizers.Normalizer]:
     return [
         replace(r"[\s\p{Cc}]+", " "),
-        replace(r"(?:https?://|www\.)\S+", " "),
-        replace("&lt;", "<"),
-        replace("&gt;", ">"),
-        replace("&amp;", "&"),
-        replace("&quot;", '"'),
-        replace(r"(?:@\w+ ?)+", "@u "),
+        replace(ADDRESS, " "),
+        replace(r"@\w+", " @u "),
         replace(r"(\D)\1\1\K\1+", ""),
         replace(r"[\x{1F1E6}-\x{1F1FF}]+", "🏳"),
-        replace(any_word(WORDS["names"]), "alex"),
-        replace(any_word(WORDS["countries"]), "portugal"),
-        replace(any_word(WORDS["nationalities"], "(?:[oae]s?)?"), "portugues"),
+        replace(any_name("person"), "alex"),
+        replace(any_name("country"), "portugal"),
+        replace(any_name("nationality", "(?:[oae]s?)?"), "portugues"),
         replace(" +", " "),
         normalizers.Strip(),
     ]

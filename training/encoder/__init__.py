@@ -1,0 +1,1 @@
+"""Training the transformer of `accurate`; README.md has the steps."""
