@@ -131,7 +131,7 @@ class Augmenter(random.Random):
         return Example(f"{opening}{question}? {answer}", ("P*" if good == yes else "N*",))
 
     def joined(self, parts: list[Example]) -> Example:
-        """Several texts as one, so that each thing is judged by its own words, wherever it stands."""
+        """Several texts as one, so that each thing is judged by its own words, at any place."""
         links = [". "] if parts[2:] else [", pero ", ". ", "! ", ", en cambio ", " y ", ", ", " "]
         text, spans = "", []
         for part in parts:

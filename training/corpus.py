@@ -25,6 +25,8 @@ TWEET_SOURCES = ("emo50k", "haha2021", "news", "semeval2018_emoji")
 LABELS, GROUPS = LEVELS[6], LEVELS[3]
 GROUPING = np.eye(3)[[GROUPS.index(coarsen(label, 3)) for label in LABELS]]
 """Turns shares of the six levels into shares of the three."""
+LEVEL_WEIGHTS = np.array([2.5 if label == "NEU" else 1.0 for label in LABELS])
+"""Mixed texts count more: they are scarce, and the right answer to a text that might be either."""
 _VOTE_OF_STARS = {1: "N*", 2: "N*", 3: "NEU", 4: "P*", 5: "P*"}
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from polaridad.labels import ASPECTS
 from polaridad.text.cleaning import get_cleaner
-from training.corpus import GROUPING, Example
+from training.corpus import GROUPING, LEVEL_WEIGHTS, Example
 from training.encoder.network import MARKS, SIGNS, TAGS, WINDOW, Packed
 
 START, PAD, END = range(3)
@@ -66,6 +66,8 @@ def encode(example: Example, tokenizer: Tokenizer, advice: np.ndarray | None = N
     if advice is not None:
         groups += _ADVICE_SHARE * (advice @ GROUPING - groups)
         levels += _ADVICE_SHARE * (advice - levels)
+    groups += (levels * (LEVEL_WEIGHTS - 1)) @ GROUPING
+    levels *= LEVEL_WEIGHTS
     marks = [UNKNOWN] * len(MARKS)
     if example.marks is not None:
         judged = MARKS[:-2] if example.source == "brighter" else MARKS
