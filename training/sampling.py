@@ -31,7 +31,9 @@ class Sampler:
         self.customers = _trainable(corpus.customers(data))
         self.written = _trainable(corpus.written())
         self.hard_kinds = [
-            row for row in _trainable(corpus.written("written_kinds*")) if row.source not in _REVIEWS
+            row
+            for row in _trainable(corpus.written("written_kinds*"))
+            if row.source not in _REVIEWS
         ]
         prose = [row for row in self.written if not row.targets]
         self.augmenter = made = Augmenter(seed, [t for t in self.tweets if t.votes], prose)

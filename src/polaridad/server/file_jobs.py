@@ -7,12 +7,12 @@ from typing import Any
 import pyarrow as pa
 
 from polaridad import tables
+from polaridad.models.columns import FILE_DECIMALS
 from polaridad.report.figures import compute_figures
 from polaridad.report.page import render_page
 from polaridad.report.rows import Choices, assess_rows
 from polaridad.server.previews import preview
 from polaridad.server.uploads import Upload
-from polaridad.models.columns import FILE_DECIMALS
 
 Done = tuple[dict[str, Any], bytes]
 _WRITTEN_BACK = {"xls": "xlsx", "ods": "xlsx"} | {
