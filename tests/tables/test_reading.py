@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError, WrongKindOfFile
-from polaridad.tables import Reader, in_memory
+from polaridad.tables import Batch, Reader, in_memory, write
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_repeated_long_value_makes_small_batches(categories):
     long = pa.DictionaryArray.from_arrays([0] * 2000, ["a" * 20_000])
     table = pa.table({"text": ["hola"] * 2000, "long": long})
     pq.write_table(table, source := in_memory("a.parquet"), store_schema=categories)
-    assert max(len(batch.texts) for batch in Reader(source)) == 256
+    assert max(len(batch.texts) for batch in Reader(source)) == 1024
 
 
 def test_a_pipe_that_says_it_can_seek_as_on_windows():
@@ -104,3 +104,17 @@ def test_a_pipe_that_says_it_can_seek_as_on_windows():
     os.close(into)
     with Boastful(io.FileIO(out)) as pipe:
         assert [batch.texts.to_pylist() for batch in Reader(pipe)] == [["hola"]]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.json", "a.parquet", "a.xlsx", "whole"])
+def test_progress_follows_the_rows_in_every_format(name):
+    texts = [f"{at:05} " + "muy mal " * 12 for at in range(20_000)]
+    if name == "whole":
+        source = in_memory("a.json", json.dumps({"rows": [{"text": t} for t in texts]}).encode())
+    else:
+        write([Batch.of({"text": texts})], source := in_memory(name))
+    reader, shares = Reader(source), []
+    for _ in reader:
+        shares.append(reader.fraction)
+        assert reader.fraction == pytest.approx(reader.layouts[0].rows / len(texts), abs=0.01)
+    assert shares[0] < 0.9 and shares[-1] == 1

@@ -27,6 +27,18 @@ def strings(values: Sequence[str | None]) -> pa.Array:
     return pa.Array.from_buffers(pa.string(), len(values), buffers)
 
 
+def cut(data: bytes, ends: Sequence[int] | np.ndarray) -> pa.Array:
+    """The bytes as a binary column whose cells end at these places, without a copy."""
+    buffers = [None, pa.py_buffer(np.append(0, ends).astype(np.int32)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.binary(), len(ends), buffers)
+
+
+def lines_of(chunk: bytes) -> pa.Array:
+    """A string column of whole lines, without their ends; a ValueError if they are not UTF-8."""
+    ends = np.flatnonzero(np.frombuffer(chunk, np.uint8) == ord("\n")) + 1
+    return pc.ascii_rtrim(cut(chunk, ends).cast(pa.string()), "\r\n")
+
+
 def numbers(values: np.ndarray, present: np.ndarray) -> pa.Array:
     """A numeric column that is null where `present` is false."""
     buffers = [_bitmap(present), pa.py_buffer(np.ascontiguousarray(values))]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import pyarrow as pa
@@ -194,6 +195,9 @@ def texts_of(table: pa.Table, name: str) -> pa.Array:
     if name not in names:
         return pa.nulls(len(table), pa.string())
     chosen = [path for path in FULL_TEXTS if path in names] if name in FULL_TEXTS else [name]
-    columns = [as_text(table[path]) for path in chosen]
-    empty, missing = literal(""), literal(None)
-    return pc.coalesce(*(pc.if_else(pc.equal(cells, empty), missing, cells) for cells in columns))
+    return reduce(pc.coalesce, (_empty_as_null(as_text(table[path])) for path in chosen))
+
+
+def _empty_as_null(cells: pa.Array) -> pa.Array:
+    empty = pc.equal(cells, literal(""))
+    return pc.if_else(empty, literal(None), cells) if empty.true_count else cells

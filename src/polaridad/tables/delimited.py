@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from polaridad.errors import MAX_TEXT_LENGTH, AmbiguousQuotes, BrokenRow, WrappedRows
-from polaridad.tables.arrays import any_match, literal, strings
+from polaridad.tables.arrays import any_match, cut, literal, strings
 from polaridad.tables.batch import Batch, Style
 from polaridad.tables.columns import TEXT, candidates
 from polaridad.tables.headers import (
@@ -205,7 +205,7 @@ class _Parser:
     def _standard(self, data: bytes) -> pa.Table | None:
         """The rows as Arrow reads them, or None if any of them needs a closer look."""
         delimiter, quoted = self.dialect.delimiter, self.dialect.quotes and b'"' in data
-        if quoted and not any_match(_one_cell(data), self.dialect.standard):
+        if quoted and not any_match(cut(data, [len(data)]), self.dialect.standard):
             return None
         single = len(self.names) == 1
         try:
@@ -263,11 +263,6 @@ class _Parser:
         else:
             return True
         return False
-
-
-def _one_cell(data: bytes) -> pa.Array:
-    offsets = pa.py_buffer(b"\0\0\0\0" + len(data).to_bytes(4, "little"))
-    return pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(data)])
 
 
 def _without_blank_rows(table: pa.Table) -> pa.Table:

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import islice, repeat
 from typing import Any
 
@@ -15,7 +15,7 @@ import pyarrow.json
 
 from polaridad.errors import BrokenRow, PolaridadError
 from polaridad.tables import posts
-from polaridad.tables.arrays import any_match, flat, spell, strings, valid_json
+from polaridad.tables.arrays import any_match, flat, lines_of, spell, strings, valid_json
 from polaridad.tables.batch import ROWS, Batch, columns_of
 from polaridad.tables.columns import plain
 from polaridad.tables.streams import BLOCK_BYTES, Input, check_row_size
@@ -65,27 +65,38 @@ class _Rows:
             self.lines += [spell(record) for record in inner]
             self.included |= posts.included_posts(value)
 
-    def take(self) -> Batch:
+    def batches(self) -> Iterator[Batch]:
+        """One value may hold all the rows of a large file."""
         records, lines, included = self.records, self.lines, self.included
         self.records, self.lines, self.included = [], [], {}
+        for start in range(0, len(records), ROWS):
+            self.source.waiting = max(len(records) - start - ROWS, 0)
+            part = records[start : start + ROWS]
+            yield Batch(
+                cache(partial(columns_of, part)),
+                json_lines=strings(lines[start : start + ROWS]),
+                fields=partial(_field_columns, part),
+                picked=partial(self._texts, part, included),
+            )
 
-        def picked(column: str) -> pa.Array:
-            # Rows put together from several places may spell the key in several ways.
-            names = {name for record in records for name in record}
-            spellings = [column, *(name for name in names if plain(name) == plain(column))]
-            keys = (next((key for key in spellings if key in row), column) for row in records)
-            texts = list(map(posts.text_of, records, keys, repeat(included)))
-            if self.long_posts is not None:
-                texts = [posts.uncut(text, self.long_posts) for text in texts]
-                self.source.layout.cut_posts += sum(bool(posts.CUT.search(t or "")) for t in texts)
-            return strings(texts)
-
-        return Batch(
-            cache(lambda: columns_of(records)),
-            json_lines=strings(lines),
-            fields=lambda: columns_of([dict(_fields(record)) for record in records]),
-            picked=picked,
+    def _texts(
+        self, records: list[posts.Record], included: dict[str, posts.Record], column: str
+    ) -> pa.Array:
+        # Rows put together from several places may spell the key in several ways.
+        spellings = [key for key in set().union(*records) if plain(key) == plain(column)]
+        keys = (
+            column if column in row else next((key for key in spellings if key in row), column)
+            for row in records
         )
+        texts = list(map(posts.text_of, records, keys, repeat(included)))
+        if self.long_posts is not None:
+            texts = [posts.uncut(text, self.long_posts) for text in texts]
+            self.source.layout.cut_posts += sum(bool(posts.CUT.search(t or "")) for t in texts)
+        return strings(texts)
+
+
+def _field_columns(records: list[posts.Record]) -> pa.Table:
+    return columns_of([dict(_fields(record)) for record in records])
 
 
 def _fields(record: posts.Record, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -130,8 +141,7 @@ def _read_lines(source: Input) -> Iterator[Batch]:
                     source.reject(BrokenRow(number, "json", _problem(error), line))
                 else:
                     rows.add(value, line, number, alone and number == 1)
-        if rows.records:
-            yield rows.take()
+        yield from rows.batches()
 
 
 def _problem(error: Exception) -> str:
@@ -143,7 +153,7 @@ def _problem(error: Exception) -> str:
 def _plain_lines(chunk: bytes, column: str) -> Batch | None:
     """Arrow picks out the texts alone, unless some line needs a closer look."""
     try:
-        lines = pc.split_pattern(strings([chunk.decode().strip()]), "\n").flatten()
+        lines = pc.ascii_trim_whitespace(lines_of(chunk))
         texts = pyarrow.json.read_json(
             pa.BufferReader(chunk),
             pyarrow.json.ReadOptions(use_threads=False, block_size=len(chunk) + 1),
@@ -155,7 +165,6 @@ def _plain_lines(chunk: bytes, column: str) -> Batch | None:
         return None
     if any_match(lines, posts.MARKS + "|NaN|Infinity"):
         return None
-    lines = pc.ascii_trim_whitespace(lines)
     whole = pc.all(pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))).as_py()
     openings = pc.count_substring_regex(lines, r"[\[{]")
     if not whole or len(texts) != len(lines) or pc.max(openings).as_py() > MAX_NESTING:
@@ -173,7 +182,7 @@ def _null(key: str) -> bytes:
 def _read_document(source: Input) -> Iterator[Batch]:
     """Arrays are read an item at a time, so memory does not grow with them."""
     rows, blocks = _Rows(source), codecs.iterdecode(source.blocks(), "utf-8")
-    text, at, line, in_array, size = next(blocks, ""), 0, 1, False, 0
+    text, at, line, in_array = next(blocks, ""), 0, 1, False
     if archive := _ARCHIVE.match(text):
         at, rows.long_posts = archive.end(), posts.long_posts(source.layout.file)
     gap = re.compile(r"[\s,]*")
@@ -189,19 +198,15 @@ def _read_document(source: Input) -> Iterator[Batch]:
         except RecursionError:
             raise PolaridadError(f"line {line}: {_TOO_DEEP}") from None
         except ValueError as error:
+            yield from rows.batches()
             # The value may only be cut short by the end of the block.
             if more := "".join(islice(blocks, 1 + (len(text) - at) // BLOCK_BYTES)):
                 check_row_size(len(text) - at, line)
                 text, at = text[at:] + more, 0
                 continue
             if at == len(text) and not in_array:
-                break
+                return
             line += text.count("\n", at, getattr(error, "pos", at))
             raise PolaridadError(f"line {line}: {_problem(error)}") from None
         rows.add(value, raw, line, whole_file=not in_array)
-        line, at, size = line + raw.count("\n"), end, size + len(raw)
-        if len(rows.records) >= ROWS or size > BLOCK_BYTES:
-            size = 0
-            yield rows.take()
-    if rows.records:
-        yield rows.take()
+        line, at = line + raw.count("\n"), end

@@ -1,6 +1,5 @@
 """One stream of batches from files of any format."""
 
-import os
 import re
 import zipfile
 import zlib
@@ -8,15 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polaridad import errors
 from polaridad.errors import MAX_TEXT_LENGTH, BrokenRow, FileError, PolaridadError
-from polaridad.tables.arrays import flat, strings
+from polaridad.tables.arrays import flat, lines_of, strings
 from polaridad.tables.batch import ROWS, Batch
 from polaridad.tables.columns import TEXT, find_column, plain, text_candidates, texts_of, unnested
 from polaridad.tables.delimited import read_delimited
@@ -25,21 +22,20 @@ from polaridad.tables.formulas import unguarded
 from polaridad.tables.json_rows import read_json
 from polaridad.tables.options import Layout, ReadOptions
 from polaridad.tables.sheets import read_workbook
-from polaridad.tables.streams import BLOCK_BYTES, Input, Source, name_of, opened
+from polaridad.tables.streams import BLOCK_BYTES, Input, Source, name_of, opened, size_of
 from polaridad.tables.tass import read_tass
 from polaridad.tables.whatsapp import read_chat
 
 _DEFAULTS = ReadOptions()
-_PIECE_ROWS = 256
+_PIECE_ROWS = 1024
 _DAMAGE = (pa.ArrowException, EOFError, zlib.error, zipfile.BadZipFile, OSError)
 
 
 def _read_text(source: Input) -> Iterator[Batch]:
     for first, chunk in source.chunks():
         try:
-            lines = pc.split_pattern(strings([chunk[:-1].decode()]), "\n").flatten()
-            lines = pc.ascii_rtrim(lines, "\r")
-        except UnicodeDecodeError:
+            lines = lines_of(chunk)
+        except ValueError:
             lines = strings([line for _, line in source.lines(first, chunk)])
         yield Batch.of(pa.table({"text": lines}), uniform=True)
 
@@ -48,16 +44,15 @@ def _read_parquet(source: Input) -> Iterator[Batch]:
     """The file does not tell how large its repeated values grow, so small pieces are weighed."""
     from pyarrow.parquet import ParquetFile
 
-    pieces, size = [], 0
     parquet = ParquetFile(source.whole, buffer_size=1 << 20, pre_buffer=False)
+    pieces, size, source.waiting = [], 0, parquet.metadata.num_rows
     for piece in parquet.iter_batches(_PIECE_ROWS, use_threads=False):
         pieces.append(piece)
         size += sum(flat(column).get_total_buffer_size() for column in piece.columns)
-        if size > 4 * BLOCK_BYTES or len(pieces) * _PIECE_ROWS >= 2 * ROWS:
+        source.waiting -= len(piece)
+        if size > 4 * BLOCK_BYTES or len(pieces) * _PIECE_ROWS >= 2 * ROWS or not source.waiting:
             yield Batch.of(pa.Table.from_batches(pieces).combine_chunks(), uniform=True)
             pieces, size = [], 0
-    if pieces:
-        yield Batch.of(pa.Table.from_batches(pieces).combine_chunks(), uniform=True)
 
 
 _READERS: dict[str, Callable[[Input], Iterator[Batch]]] = {
@@ -111,17 +106,19 @@ class Reader:
         self.layouts: list[Layout] = []
         """What was chosen in each file so far."""
         self.fraction: float | None = None
-        """The share of the bytes that have been read, if their number is known."""
+        """The share of the input that the batches so far hold; None for a pipe."""
 
     def __iter__(self) -> Iterator[Batch]:
-        sizes, self.layouts = [_size_of(source) for source in self.sources], []
+        sizes, self.layouts = [size_of(source) for source in self.sources], []
         for index, source in enumerate(self.sources):
-            with self._open(source) as (file, layout, batches):
-                for batch in filter(_has_rows, batches):
+            with self._open(source) as (stream, batches):
+                layout = stream.layout
+                for batch in batches:
                     batch = self._without_long_texts(self._with_texts(batch, layout), layout.rows)
                     layout.rows += len(batch.texts)
                     if all(sizes):
-                        self.fraction = (sum(sizes[:index]) + file.tell()) / sum(sizes)
+                        done = sizes[index] * stream.share_done(sizes[index])
+                        self.fraction = (sum(sizes[:index]) + done) / sum(sizes)
                     yield batch
                 # A filter before us in a pipeline may rightly find nothing.
                 if not (layout.rows or self._rejected or source == "-"):
@@ -129,20 +126,20 @@ class Reader:
 
     def preview(self) -> tuple[Layout, pa.Table]:
         """What would be chosen, with all the likely text columns, and the first batch of rows."""
-        with self._open(self.sources[0]) as (_, layout, batches):
-            for batch in filter(_has_rows, batches):
-                layout.text_columns = text_candidates(_fields(batch))
-                return layout, batch.table
+        with self._open(self.sources[0]) as (stream, batches):
+            for batch in batches:
+                stream.layout.text_columns = text_candidates(_fields(batch))
+                return stream.layout, batch.table
             raise errors.NoRows
 
     @contextmanager
-    def _open(self, source: Source) -> Iterator[tuple[IO[bytes], Layout, Iterator[Batch]]]:
+    def _open(self, source: Source) -> Iterator[tuple[Input, Iterator[Batch]]]:
         self.name, self._rejected = "standard input" if source == "-" else name_of(source), False
         self.layouts.append(layout := Layout(self.name, encoding=self.options.encoding))
         with blaming(self.name), opened(source) as file:
             stream = Input(layout, file, self.options, self._reject)
             layout.format = format_of(stream)
-            yield file, layout, _READERS[layout.format](stream)
+            yield stream, filter(_has_rows, _READERS[layout.format](stream))
 
     def _reject(self, row: BrokenRow) -> None:
         row.file, self._rejected = self.name, True
@@ -209,9 +206,3 @@ def _validated(options: ReadOptions) -> ReadOptions:
     if delimiter is not None and not re.fullmatch(r"[\t!#-/:-@\[-`{-~]", delimiter):
         raise PolaridadError(f"the delimiter should be one sign or 'tab', not {delimiter!r}")
     return replace(options, delimiter=delimiter)
-
-
-def _size_of(source: Source) -> int:
-    """Zero if unknown. A missing file is found out here, before any long work."""
-    is_path = isinstance(source, str | os.PathLike) and source != "-"
-    return Path(name_of(source)).stat().st_size if is_path else 0

@@ -50,6 +50,7 @@ def read_workbook(source: Input) -> Iterator[Batch]:
     style = Style(newline="\r\n", titles=header.titles)
     where = next(iter(source.layout.header_rows), None), across[left + columns.stop - 1]
     for start in range(0, len(kept), ROWS):
+        source.waiting = max(len(kept) - start - ROWS, 0)
         place = own and Place(
             own, sheet.name, *where, [numbers[at] for at in kept[start : start + ROWS]]
         )

@@ -58,6 +58,13 @@ def extension_of(name: str) -> str:
     return Path(name.lower().removesuffix(".gz")).suffix.lstrip(".")
 
 
+def size_of(source: Source) -> int:
+    """Zero for a pipe. A missing file is found out here, before any long work."""
+    if isinstance(source, str | os.PathLike):
+        return 0 if source == "-" else Path(source).stat().st_size
+    return 0 if _is_pipe(source) else source.seek(0, os.SEEK_END)
+
+
 def check_expansion(unpacked: int, packed: int) -> None:
     if unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed):
         raise PolaridadError(
@@ -81,7 +88,9 @@ class Input:
     ) -> None:
         self.layout, self.options, self.reject = layout, options, reject
         self.piped = _is_pipe(file)
-        self._file = self._packed = file
+        self.waiting = 0
+        """Rows in the bytes read so far that have not gone into a batch yet."""
+        self._source = self._file = self._packed = file
         self._unpacked = 0
         self.start = self._read()
         """The first bytes, by which binary formats are known."""
@@ -112,6 +121,11 @@ class Input:
             self._file.seek(0)
             return self._file
         return io.BytesIO(b"".join([self.start, *iter(self._read, b"")]))
+
+    def share_done(self, size: int) -> float:
+        """The share of a file of this size that the batches so far stand for."""
+        read = 1 if "whole" in vars(self) else self._source.tell() / size
+        return read * self.layout.rows / max(self.layout.rows + self.waiting, 1)
 
     def _transcode(self) -> Iterator[bytes]:
         """Bytes that do not fit the encoding stay invalid, for the reader to name their line."""
