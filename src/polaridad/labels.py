@@ -37,6 +37,11 @@ _SPELLINGS = {
     "NONE": "none, ninguno, ninguna, sin polaridad, sin sentimiento, sin opinion, no polarity",
 }
 _LEVEL_OF = {word: level for level, words in _SPELLINGS.items() for word in words.split(", ")}
+_LEVEL_OF_RATING = {1: "N+", 2: "N", 3: "NEU", 4: "P", 5: "P+"}
+_RATING = re.compile(
+    r"(?P<digit>[1-5])(?:[.,]00?)? ?(?:/ ?5|de 5|of 5)? ?(?:estrellas?|stars?|[★⭐])?"
+    r"|(?P<stars>[★⭐]{1,5})☆*"
+)
 
 
 def parse_polarity(label: object) -> str | None:
@@ -50,6 +55,26 @@ def parse_polarities(labels: Iterable[object]) -> dict[object, str] | None:
     levels = {label: parse_polarity(label) for label in set(labels)}
     known = {label: level for label, level in levels.items() if level}
     return known if len(known) == len(levels) else None
+
+
+def parse_rating(label: object) -> int | None:
+    """The rating from 1 to 5 that a label spells (`4`, `4.0`, `4/5`, `4 estrellas`, `★★★★☆`)."""
+    found = _RATING.fullmatch(str(label).strip().casefold().replace("\ufe0f", ""))
+    return found and (int(found["digit"]) if found["digit"] else len(found["stars"]))
+
+
+def parse_ratings(labels: Iterable[str]) -> dict[str, int] | None:
+    """Each distinct label's rating, or None unless all of them are ratings.
+
+    Without a 5 among them, they could as well be a scale of three or four steps.
+    """
+    ratings = {label: parse_rating(label) or 0 for label in set(labels)}
+    return ratings if all(ratings.values()) and 5 in ratings.values() else None
+
+
+def level_of(label: object) -> str | None:
+    """The level of a polarity or of a rating: 1 is `N+`, and 5 is `P+`."""
+    return parse_polarity(label) or _LEVEL_OF_RATING.get(parse_rating(label) or 0)
 
 
 def spelling_key(name: str) -> str:

@@ -16,8 +16,10 @@ from polaridad.labels import (
     finest_levels,
     label_key,
     label_names,
+    level_of,
     parse_polarities,
     parse_polarity,
+    parse_ratings,
 )
 
 if TYPE_CHECKING:
@@ -42,6 +44,10 @@ def _levels_of(labels: Iterable[str]) -> int | None:
     return finest_levels(polarities.values()) if polarities else None
 
 
+def _as_polarities(labels: Collection[str]) -> Collection[str]:
+    return at_levels(list(set(labels)), 6) if parse_ratings(labels) else labels
+
+
 def _natural_order(label: str) -> tuple[bool, int, str]:
     """A sort key that puts 10 after 9."""
     return not label.isdecimal(), len(label) if label.isdecimal() else 0, label
@@ -52,7 +58,8 @@ def shared_levels(
 ) -> int | None:
     """The finest levels that the true labels and each system's have, or `wanted` if they reach it.
 
-    None means that labels are not polarities and are compared by name.
+    None means that labels are not polarities and are compared by name. So are ratings from 1 to
+    5, unless levels are wanted or one side has polarities.
     """
     gold = set(gold)
     if len(gold) > MOST_LABELS:
@@ -60,6 +67,8 @@ def shared_levels(
             f"there are {len(gold):,} different labels and the limit is {MOST_LABELS:,}: "
             "check the label column"
         )
+    if wanted or any(parse_polarity(label) for side in (gold, *systems) for label in set(side)):
+        gold, systems = _as_polarities(gold), tuple(map(_as_polarities, systems))
     finest = own = _levels_of(gold)
     for labels in systems:
         polarities = set(filter(None, map(parse_polarity, labels)))
@@ -69,7 +78,8 @@ def shared_levels(
             odd = some_of(label for label in gold if not parse_polarity(label))
             raise PolaridadError(
                 f"the labels {odd} are not polarities, and the predictions are: rename them "
-                "(positivo, neutro, negativo or P+, P, NEU, N, N+, NONE) or train a model on them"
+                "(positivo, neutro, negativo; P+, P, NEU, N, N+, NONE; or 1 to 5, with a 5 among "
+                "them) or train a model on them"
             )
         elif not set(map(label_key, gold)) & set(map(label_key, labels)):
             raise PolaridadError(
@@ -89,9 +99,9 @@ def shared_levels(
 
 
 def at_levels(labels: Sequence[str], levels: int | None) -> list[str]:
-    """Polarities, however spelt, by their names at these levels; with None, labels as they are."""
+    """Polarities and ratings by their names at these levels; with None, labels as they are."""
     names = {
-        label: coarsen(parse_polarity(label) or label, levels) if levels else label
+        label: coarsen(level_of(label) or label, levels) if levels else label
         for label in set(labels)
     }
     return [names[label] for label in labels]

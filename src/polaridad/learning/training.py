@@ -92,7 +92,9 @@ def _from_bundled(
     """Learn only a correction to the bundled model, which few rows keep small."""
     base, head = load(recipe.start_from).pipeline, ChoiceHead.flat(names)
     known, summaries = _read_with(base, texts, threads)
-    polarities = names if head.levels else guess_polarities(base.head, known, codes, len(names))
+    # Labels from 1 to 5 may be codes for anything, so the texts must bear their order out.
+    are_levels = head.polarities == names
+    polarities = names if are_levels else guess_polarities(base.head, known, codes, len(names))
     mix = (
         carry_over(base.head, polarities) if polarities else np.zeros((known.shape[1], len(names)))
     )
@@ -123,7 +125,7 @@ def _from_bundled(
         scorers,
         base.heads | {MAIN: head},
         (bias + base.bias @ mix - centre @ of_summaries * scale).astype(np.float32),
-        _uncontradicted(base, texts, head, codes) if head.levels else base.non_answers,
+        _uncontradicted(base, texts, head, codes) if are_levels else base.non_answers,
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import PolaridadError
-from polaridad.labels import LEVELS, coarsen, finest_levels, polarity_value
+from polaridad.labels import LEVELS, coarsen, finest_levels, level_of, parse_ratings, polarity_value
 
 MAIN, OPINIONS, EMOTIONS = "polarity", "opinions", "emotions"
 """The names of heads. The main one gives a model's labels, be they polarities or not."""
@@ -71,8 +71,15 @@ class ChoiceHead:
         return count * (count - 1) // 2 if self.voting == "pairwise" else count + len(self.splits)
 
     @cached_property
+    def polarities(self) -> tuple[str, ...]:
+        """Each label's level, if the labels are levels or ratings from 1 to 5; else empty."""
+        if set(self.labels) <= set(LEVELS[6]) or parse_ratings(self.labels):
+            return tuple(level_of(label) or label for label in self.labels)
+        return ()
+
+    @cached_property
     def levels(self) -> int | None:
-        return finest_levels(self.labels) if set(self.labels) <= set(LEVELS[6]) else None
+        return finest_levels(self.polarities) if self.polarities else None
 
     @cached_property
     def neutral(self) -> int | None:
@@ -85,7 +92,7 @@ class ChoiceHead:
         views: dict[int | None, tuple[tuple[str, ...], ndarray]] = {}
         views[None] = self.labels, np.arange(len(self.labels))
         for levels in (levels for levels in LEVELS if self.levels and levels <= self.levels):
-            merged = [coarsen(label, levels) for label in self.labels]
+            merged = [coarsen(label, levels) for label in self.polarities]
             names = tuple(name for name in LEVELS[levels] if name in merged)
             views[levels] = names, np.array([names.index(name) for name in merged])
         return views
@@ -149,7 +156,7 @@ class ChoiceHead:
     def expected_polarity(self, probabilities: ndarray) -> ndarray:
         """From -1 to 1, for a head whose labels are polarities."""
         score = np.zeros(len(probabilities))
-        for column, label in enumerate(self.labels):
+        for column, label in enumerate(self.polarities):
             score += polarity_value(label, self.levels or 6) * probabilities[:, column]
         return score
 
