@@ -34,8 +34,6 @@ def serve(
 ) -> None:
     """Serve POST /predict, /opinions and /explain, and a page for texts and spreadsheets."""
     with needing("serve"):
-        import matplotlib  # noqa: F401 (or the first upload would be the one to miss it)
-
         from polaridad.server.guard import is_loopback
         from polaridad.server.routes import application
         from polaridad.server.serving import run

@@ -1,1 +1,1 @@
-"""The report: `assess_rows`, then `compute_figures`, then `render_page`."""
+"""The report: `assess_rows`, then `compute_figures`, then `render_page` or `render_workbook`."""

@@ -1,63 +1,81 @@
-"""The trend, drawn by Matplotlib. No text of the user's goes into it."""
+"""Where a trend's lines go, in hundredths of the chart, so that one drawing fits any width."""
 
-import io
 import math
-from base64 import b64encode
+from typing import NamedTuple
 
-import matplotlib
-import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from polaridad.report.shares import Trend
+from polaridad.report.periods import Period
+from polaridad.report.tallies import Share, Tally
+from polaridad.report.trend import Series, Trend
 from polaridad.report.wording import Wording
 
-_INK, _RULE, _BARS = "#59616b", "#e3e5e8", "#b4bac2"
-_STYLE = {
-    "font.size": 9.5,
-    "font.sans-serif": ["Inter", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans"],
-    "svg.fonttype": "none",
-    "figure.constrained_layout.w_pad": 0.1,  # the reader's font may be wider than ours
-    "svg.hashsalt": "polaridad",  # the same rows give the same file
-    "axes.edgecolor": _BARS,
-    "axes.grid": True,
-    "axes.grid.axis": "y",
-    "axes.axisbelow": True,
-    "grid.color": _RULE,
-    "xtick.color": _BARS,
-    "xtick.labelcolor": _INK,
-    "ytick.labelcolor": _INK,
-    "ytick.left": False,
-    **{f"axes.spines.{edge}": False for edge in ("top", "right", "left")},
-}
-# The style sheet's legend has the same signs, which tell the lines apart in black and white.
-_MARKERS = "osD^"
+_MOST_TICKS = 7
+_ROUND_STEPS = (1, 2, 3, 4, 6, 12, 24)
+_QUARTER_STEPS = (1, 2, 4, 8, 12)
 
 
-def trend_chart(trend: Trend, colours: list[str], say: Wording, inches: float) -> str:
-    """An SVG image, as a `data:` address."""
-    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure((inches, 2.7 + inches / 9), layout="constrained")
-        lines, bars = figure.subplots(2, sharex=True, height_ratios=(4, 1))
-        periods = np.arange(trend.totals.size)
-        size = np.clip(16 * inches / periods.size, 2, 5)
-        for side, colour, marker in zip(trend.sides, colours, _MARKERS, strict=False):
-            lines.fill_between(periods, side.low, side.high, color=colour, alpha=0.12, linewidth=0)
-            lines.plot(periods, side.value, color=colour, marker=marker, ms=size, clip_on=False)
-        lines.set_ylim(0, min(1, 1.1 * lines.get_ylim()[1]))
-        lines.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
-        lines.yaxis.set_major_formatter(lambda value, _: say.percent(value))
-        lines.tick_params(bottom=False)
+class Line(NamedTuple):
+    dots: list[tuple[float, float]]
+    band: list[tuple[float, float]]
 
-        bars.bar(periods, trend.totals, 0.7, color=_BARS)
-        bars.yaxis.set_major_locator(MaxNLocator(2, integer=True))
-        bars.yaxis.set_major_formatter(lambda value, _: say.number(value, ",.0f"))
-        bars.set_title(say("texts"), loc="left", color=_INK, size=9.5)
-        ticks = periods[:: math.ceil(periods.size / (inches * 0.9))]
-        names = [say.date(trend.starts[tick], f"{trend.unit}_tick") for tick in ticks]
-        bars.set_xticks(ticks, names)
-        bars.set_xlim(-0.6, periods.size - 0.4)
-        image = io.BytesIO()
-        metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        figure.savefig(image, format="svg", metadata=metadata, transparent=True)
-    return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
+
+class Chart(NamedTuple):
+    lines: list[Line]
+    """The balance or, if the labels are not polarities, the share of each side."""
+    rules: list[tuple[float, str]]
+    """Each level's height and name."""
+    ticks: list[tuple[float, str]]
+    bars: list[tuple[float, float, float]]
+    """The left edge, width and height that show how many texts each period has."""
+
+
+def chart(trend: Trend, series: Series, polar: bool, say: Wording) -> Chart:
+    """The groups' charts share one scale, so that they can be compared."""
+    # The axis starts at the first dot, since a merged first period may reach years further back.
+    first = math.floor(min(one.middles[0] for one in [trend.overall, *trend.groups]))
+    unit, units = trend.unit, trend.overall.points[-1][0].last - first + 1
+    scaled = [series] if series is trend.overall else trend.groups
+    figures = [part for one in scaled for _, tally in one.points for part in _drawn(tally, polar)]
+    levels = _levels(min(0, *(f.low for f in figures)), max(0, *(f.high for f in figures)))
+
+    def x(number: float) -> float:
+        return round(100 * max(number - first, 0) / units, 2)
+
+    def y(value: float) -> float:
+        return round(100 * (levels[-1] - float(value)) / (levels[-1] - levels[0]), 2)
+
+    middles = [x(middle + 0.5) for middle in series.middles]
+    lines = []
+    for parts in zip(*(_drawn(tally, polar) for _, tally in series.points), strict=True):
+        dots, lows, highs = (
+            list(zip(middles, map(y, edge), strict=True)) for edge in zip(*parts, strict=True)
+        )
+        lines.append(Line(dots, highs + lows[::-1]))
+    spans = [
+        (x(period.first), x(period.last + 1), tally.total / (period.last - period.first + 1))
+        for period, tally in series.points
+    ]
+    densest = max(density for *_, density in spans)
+    steps = _QUARTER_STEPS if unit == "quarter" else _ROUND_STEPS
+    step = next((n for n in steps if units <= n * _MOST_TICKS), units // _MOST_TICKS + 1)
+    return Chart(
+        lines,
+        [(y(level), say.signed(level) if polar else say.percent(level / 100)) for level in levels],
+        [
+            (x(at + 0.5), say.date(Period(unit, at, at).starts[0], f"{unit}_tick"))
+            for at in range(first + -first % step, first + units, step)
+        ],
+        [
+            (left, round(right - left, 2), round(100 * density / densest, 2))
+            for left, right, density in spans
+        ],
+    )
+
+
+def _drawn(tally: Tally, polar: bool) -> list[Share]:
+    return [tally.balance] if polar else [Share(*(100 * x for x in part)) for part in tally.shares]
+
+
+def _levels(low: float, high: float) -> range:
+    step = next(step for step in (10, 25, 50) if high - low <= 4 * step)
+    bottom = step * math.floor(low / step)
+    return range(bottom, max(step * math.ceil(round(high / step, 6)), bottom + step) + 1, step)

@@ -1,8 +1,10 @@
-"""A file's rows, labelled, with the columns that a report needs."""
+"""A file's rows with all that one pass of the model says of them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,73 +12,93 @@ import pyarrow.compute as pc
 from numpy import ndarray
 
 from polaridad.errors import PolaridadError
-from polaridad.evaluation.outcomes import Outcomes, shared_levels
 from polaridad.labels import coarsen
-from polaridad.models.model import Model
+from polaridad.models.model import Model, load
+from polaridad.models.results import Results
+from polaridad.report.columns import Choices, Coded, Dated, read_columns
+from polaridad.report.opinions import SIGNS, Opinions
+from polaridad.report.sieve import may_be_foreign
+from polaridad.report.tallies import Tally
 from polaridad.report.wording import Problem
-from polaridad.tables import LABEL, Batch, as_text, find_column, guess_column
-from polaridad.tables.columns import DATE, GROUP, Role, without_predictions
-from polaridad.tables.dates import Dates, Order, guess_dates, read_dates
+from polaridad.tables import Batch
+from polaridad.text.foreign import SPANISH, languages_of
 
-_FROM_BEST_TO_WORST = ("P+", "P", "NEU", "NONE", "N", "N+")
-_MOST_SIDES, COLOURS = 4, 7
+Advance = Callable[[int, float | None], None]
+"""Hears of progress: so many more rows are done, and that share of the whole."""
+
+UNNAMED = -2
+"""A target's sign in a text that does not name it."""
+COUNTED, NON_ANSWER, FOREIGN = range(3)
+
+_MOST_SIDES = 4
+_ROWS_A_STEP, _ROWS_AN_ENCODER_STEP = 32_768, 1_024
+# Telling a language takes many times as long as a linear model does.
+_MOST_FULLY_IDENTIFIED = 10_000
+# What `accurate` reads for a model that finds no opinions: a second or two, and more in a long job.
+_FEWEST_LENT, _MOST_LENT, _ROWS_FOR_EACH_LENT, _CHARACTERS_A_LENT_TEXT = 400, 2_000, 500, 200
 
 
 @dataclass(frozen=True)
-class Choices:
-    """Date and label columns left as None are found by name; "" means that there is none."""
+class Source:
+    """The rows before any were left out for what they say."""
 
-    date_column: str | None = None
-    by: str | None = None
-    label_column: str | None = None
-    date_order: Order | None = None
-    levels: int | None = None
-
-
-class Side(NamedTuple):
-    """Rows that the report follows: the positive, the negative, or those of a user's label."""
-
-    label: str
-    rows: ndarray
+    without_text: int
+    with_text: int
+    texts: pa.ChunkedArray
+    """Those that the model read: all, or a sample."""
+    fates: ndarray
+    """For each of `texts`: COUNTED, NON_ANSWER or FOREIGN."""
+    groupings: list[Coded]
+    doubts: dict[str, PolaridadError]
 
 
-@dataclass
+@dataclass(frozen=True)
 class AssessedRows:
-    """Only the rows that have a text."""
+    """Only the rows that count: those with a Spanish text that says something."""
 
     model: Model
-    levels: int | None
-    labels: tuple[str, ...]
+    source: Source
+    places: ndarray
+    """Each one's place among all the rows that were read, from zero."""
     texts: pa.ChunkedArray
+    labels: tuple[str, ...]
     codes: ndarray
     confidence: ndarray
+    """At three levels, since a doubt between `P` and `P+` is no doubt that a text is praise."""
     score: ndarray
-    without_text: int
-    columns: dict[Role, str]
-    groups: pa.DictionaryArray | None = None
-    dates: Dates | None = None
-    outcomes: Outcomes | None = None
-    doubts: dict[str, PolaridadError] = field(default_factory=dict)
-    """Why columns that we found by ourselves could not be used."""
+    groupings: list[Coded]
+    dates: Dated | None
+    truth: Coded | None
+    opinions: Opinions
+    targets: dict[str, ndarray]
+    """For each target, each text's sign towards it, or UNNAMED."""
 
-    def __post_init__(self) -> None:
-        self.polar = self.model.levels is not None
-        self.counts = np.bincount(self.codes, minlength=len(self.labels))
-        if self.polar:
-            self.order = [self.labels.index(x) for x in _FROM_BEST_TO_WORST if x in self.labels]
-            coarse = np.array([coarsen(label, 3) for label in self.labels])
-            self.sides = [Side(label, (coarse == label)[self.codes]) for label in ("P", "N")]
-        else:
-            self.order = np.argsort(-self.counts, kind="stable").tolist()
-            followed = self.order[:_MOST_SIDES]
-            self.sides = [Side(self.labels[code], self.codes == code) for code in followed]
+    @property
+    def polar(self) -> bool:
+        return self.model.levels is not None
 
-    def tone(self, label: str) -> str:
-        """The name of a label's colour in the style sheet."""
-        if self.polar:
-            return label.lower().replace("+", "-strong")
-        rank = self.order.index(self.labels.index(label))
-        return f"c{rank}" if rank < COLOURS else "none"
+    @cached_property
+    def counts(self) -> ndarray:
+        return np.bincount(self.codes, minlength=len(self.labels))
+
+    @cached_property
+    def sides(self) -> list[str]:
+        """What the report follows: positive and negative, or the commonest of other labels."""
+        commonest = np.argsort(-self.counts, kind="stable")[:_MOST_SIDES]
+        return ["P", "N"] if self.polar else [self.labels[code] for code in commonest]
+
+    def side_of(self, label: str) -> int:
+        """Its place in `sides`, or one past them."""
+        name = coarsen(label, 3) if self.polar else label
+        return [*self.sides, name].index(name)
+
+    @cached_property
+    def side(self) -> ndarray:
+        return np.array([self.side_of(label) for label in self.labels])[self.codes]
+
+    def tally(self, rows: Any = slice(None), sets: Any = 0, size: int = 1) -> Tally:
+        """A tally for each of `size` sets; `sets` has the set of each of `rows`."""
+        return Tally.of(self.side[rows], len(self.sides) + 1, sets, size)
 
 
 def assess_rows(
@@ -84,80 +106,95 @@ def assess_rows(
     batches: Iterable[Batch],
     choices: Choices,
     threads: int | None = None,
-    advance: Callable[[int], None] = lambda rows: None,
+    advance: Advance = lambda rows, fraction: None,
+    expect: Callable[[pa.Array, float], None] = lambda texts, fraction: None,
 ) -> AssessedRows:
-    labels = model.labels_at(choices.levels)
-    wanted = {DATE: choices.date_column, GROUP: choices.by, LABEL: choices.label_column}
-    columns: dict[Role, str] = {}
-    pieces: list[pa.Table] = []
-    for batch in batches:
-        table, results = batch.table, model.assess(batch.texts, choices.levels, threads)
-        # Another file, or a later part of a JSON one, may bring other columns.
-        found = _find_columns(table.column_names, wanted, strict=not pieces)
-        if wanted[DATE] is None:
-            known = columns.get(DATE) in table.column_names
-            if dated := columns[DATE] if known else guess_dates(table):
-                found[DATE] = dated
-        columns = found | columns
-        cells = {
-            role.noun: as_text(table[found[role]] if role in found else pa.nulls(len(table)))
-            for role in wanted
-        }
-        score = results.confidence if results.score is None else results.score
-        figures = {"code": results.codes, "confidence": results.confidence, "score": score}
-        pieces.append(pa.table({"text": batch.texts, **figures, **cells}))
-        advance(len(table))
-    total = sum(map(len, pieces))
-    pieces = [piece.filter(piece["text"].is_valid()) for piece in pieces]
-    if not any(map(len, pieces)):
-        raise Problem("no_texts")
-    rows = pa.concat_tables(pieces)
-    codes, confidence, score = (rows[name].to_numpy() for name in figures)
-    skipped = total - len(rows)
-    result = AssessedRows(
-        model, choices.levels, labels, rows["text"], codes, confidence, score, skipped, columns
+    """`expect` hears of the texts that the model reads next, and `advance` once it has."""
+    # A model trained on ratings answers with them, and the report needs their polarities.
+    levels = model.levels if choices.levels is None else choices.levels
+    labels = model.labels_at(levels)
+    columns = read_columns(batches, choices, labels)
+    with_text = np.flatnonzero(columns.texts.is_valid().to_numpy())
+    read = np.sort(_shuffled(with_text)[: choices.sample]) if choices.sample else with_text
+    texts = _taken(columns.texts, read)
+
+    finds_opinions = "opinions" in model.heads
+    add = ("opinions", "emotions") if finds_opinions else ()
+    is_hurried = not finds_opinions and len(texts) > _MOST_FULLY_IDENTIFIED
+    step = _ROWS_AN_ENCODER_STEP if finds_opinions else _ROWS_A_STEP
+    parts: dict[str, list[ndarray]] = defaultdict(list)
+    signs: dict[str, list[ndarray]] = defaultdict(list)
+    opinions, counted = [], 0
+    for start in range(0, len(texts), step):
+        some = texts.slice(start, step).combine_chunks()
+        expect(some, done := (start + len(some)) / len(texts))
+        results = model.assess(some, levels, threads, add=add, targets=choices.targets)
+        parts["fates"].append(fates := _fates(some, results, is_hurried))
+        kept = np.flatnonzero(fates == COUNTED)
+        confidence = (results.at(3) if levels else results).confidence
+        parts["codes"].append(results.codes[kept])
+        parts["confidence"].append(confidence[kept])
+        parts["score"].append((confidence if results.score is None else results.score)[kept])
+        for name in choices.targets:
+            towards = [SIGNS[label] if label else UNNAMED for label in results.targets[name]]
+            signs[name].append(np.array(towards, np.int8)[kept])
+        if finds_opinions:
+            opinions.append(Opinions.of(results, kept, counted + np.arange(kept.size)))
+        counted += kept.size
+        advance(len(some), done)
+    if not counted:
+        raise Problem("nothing_counts")
+
+    fates, codes, confidence, score = map(np.concatenate, parts.values())
+    places = read[fates == COUNTED]
+    counted_texts = _taken(columns.texts, places)
+    return AssessedRows(
+        model=model,
+        source=Source(
+            without_text=len(columns.texts) - with_text.size,
+            with_text=with_text.size,
+            texts=texts,
+            fates=fates,
+            groupings=[grouping[read] for grouping in columns.groupings],
+            doubts=columns.doubts,
+        ),
+        places=places,
+        texts=counted_texts,
+        labels=labels,
+        codes=codes,
+        confidence=confidence,
+        score=score,
+        groupings=[grouping[places] for grouping in columns.groupings],
+        dates=columns.dates and columns.dates[places],
+        truth=columns.truth and columns.truth[places],
+        opinions=Opinions.joined(opinions or [_lent_opinions(counted_texts, threads)]),
+        targets={name: np.concatenate(pieces) for name, pieces in signs.items()},
     )
-    for role, name in columns.items():
-        try:
-            _add(result, role, rows[role.noun].combine_chunks(), choices.date_order)
-        except PolaridadError as error:
-            if wanted[role]:
-                raise
-            result.doubts[name] = error
-    return result
 
 
-def _find_columns(
-    names: list[str], wanted: dict[Role, str | None], strict: bool
-) -> dict[Role, str]:
-    found = {
-        role: (find_column if strict and name else guess_column)(names, role, name)
-        for role, name in wanted.items()
-        if name
-    }
-    if wanted[LABEL] is None:
-        found[LABEL] = guess_labels(names)
-    return {role: name for role, name in found.items() if name}
+def _shuffled(rows: ndarray) -> ndarray:
+    return np.random.default_rng(0).permutation(rows)
 
 
-def guess_labels(names: list[str]) -> str | None:
-    return guess_column(without_predictions(names), LABEL)
+def _taken(texts: pa.ChunkedArray, rows: ndarray) -> pa.ChunkedArray:
+    """Filtering goes chunk by chunk, where `take` would first copy all the texts into one."""
+    wanted = np.zeros(len(texts), bool)
+    wanted[rows] = True
+    return texts if wanted.all() else texts.filter(wanted)
 
 
-def _add(result: AssessedRows, role: Role, cells: pa.Array, order: Order | None) -> None:
-    cells = pc.utf8_trim_whitespace(cells.fill_null(""))
-    filled = pc.not_equal(cells, "")
-    if role is GROUP:
-        result.groups = cells.dictionary_encode()
-    elif role is DATE:
-        dates = read_dates(cells, order)
-        if np.isnat(dates.hours).all():
-            raise Problem("no_dates", one="".join(cells.filter(filled)[:1].to_pylist())[:40])
-        result.dates = dates
-    elif gold := cells.filter(filled).to_pylist():
-        given = np.array(result.labels, object)[result.codes[np.asarray(filled)]].tolist()
-        try:
-            levels = shared_levels(gold, result.labels)
-        except PolaridadError as error:
-            raise Problem("other_labels", english=str(error)) from None
-        result.outcomes = Outcomes.of(gold, given, levels)
+def _fates(texts: pa.Array, results: Results, is_hurried: bool) -> ndarray:
+    foreign = may_be_foreign(texts) if is_hurried else np.ones(len(texts), bool)
+    foreign[foreign] = [code != SPANISH for code in languages_of(texts.filter(foreign))]
+    return np.select([results.non_answers, foreign], [NON_ANSWER, FOREIGN], COUNTED)
+
+
+def _lent_opinions(texts: pa.ChunkedArray, threads: int | None) -> Opinions:
+    """From `accurate`, on a seeded sample that is smaller if the texts are long."""
+    size = min(_FEWEST_LENT + len(texts) // _ROWS_FOR_EACH_LENT, _MOST_LENT)
+    drawn = _shuffled(np.arange(len(texts)))[:size]
+    spent = pc.binary_length(texts).to_numpy()[drawn].cumsum()
+    rows = np.sort(drawn[spent <= size * _CHARACTERS_A_LENT_TEXT])
+    sample = _taken(texts, rows).to_pylist()
+    results = load("accurate").assess(sample, threads=threads, add=("opinions", "emotions"))
+    return Opinions.of(results, np.arange(rows.size), rows)

@@ -5,7 +5,7 @@ from typing import Any
 
 from polaridad.errors import PolaridadError
 from polaridad.models.model import Model
-from polaridad.report.examples import shades
+from polaridad.report.quotes import shades
 from polaridad.server.schemas import MAX_EXPLAINED_LENGTH, Explained, ExplainRequest, PredictRequest
 
 _HALF_AN_EMOJI = re.compile("[\ud800-\udfff]")

@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from polaridad import tables
 from polaridad.models.columns import FILE_DECIMALS
+from polaridad.report.columns import Choices
 from polaridad.report.figures import compute_figures
 from polaridad.report.page import render_page
-from polaridad.report.rows import Choices, assess_rows
+from polaridad.report.rows import assess_rows
 from polaridad.server.previews import preview
 from polaridad.server.uploads import Upload
 
@@ -22,13 +23,18 @@ _WRITTEN_BACK = {"xls": "xlsx", "ods": "xlsx"} | {
 
 def report(upload: Upload) -> Done:
     given, questions = upload.order.choices, []
-    choices = Choices(given.date, given.by, given.label, given.order or None, given.levels)
+    by = [given.by] if given.by else []
+    choices = Choices(given.date, by, given.label, given.order or None, given.levels)
     model = upload.load_model()
     with upload.labelling():
         for column in upload.layout.text_columns:
-            batches = [replace(b, texts=b.each_text.get(column, b.texts)) for b in upload.batches]
-            figures = compute_figures(assess_rows(model, batches, choices, upload.threads))
-            page = render_page(figures, [upload.order.name], upload.model_name, None)
+            batches = [
+                replace(batch, texts=batch.each_text.get(column, batch.texts), each_text={})
+                for batch in upload.batches
+            ]
+            rows = assess_rows(model, batches, choices, upload.threads)
+            figures = compute_figures(rows, [replace(upload.layout, text_columns=[column])])
+            page = render_page(figures, upload.model_name)
             questions.append({"column": column, "page": page.decode()})
     return {"questions": questions, "skipped": upload.skipped}, b""
 

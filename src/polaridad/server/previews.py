@@ -9,7 +9,7 @@ import pyarrow as pa
 from polaridad import tables
 from polaridad.errors import AmbiguousSheet, FileError, PolaridadError
 from polaridad.evaluation.outcomes import shared_levels
-from polaridad.report.rows import guess_labels
+from polaridad.report.columns import guess_labels
 from polaridad.server.refusals import refusal
 from polaridad.server.uploads import Upload
 from polaridad.tables.dates import guess_dates
@@ -69,7 +69,7 @@ def _columns(layout: tables.Layout, table: pa.Table, upload: Upload) -> dict[str
 
 def _comparable_labels(table: pa.Table, upload: Upload) -> str:
     """A column called `clase` may hold seats, not labels that the model could give."""
-    if name := guess_labels(table.column_names):
+    if name := guess_labels(table):
         cells = {cell.strip() for cell in tables.as_text(table[name]).drop_null().to_pylist()}
         with suppress(PolaridadError):
             shared_levels(cells - {""}, upload.load_model().labels)

@@ -65,8 +65,11 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any, formats: dict[type
     kind = next((kind for kind in formats if isinstance(cell, kind)), None)
     if kind and not getattr(cell, "tzinfo", None) and getattr(cell, "year", 1901) > 1900:
         return sheet.write_datetime(row, column, cell, formats[kind])
-    text = spell(cell)
-    if text and text.startswith("<r>") and text.endswith("</r>"):
+    return write_text(sheet, row, column, spell(cell) or "")
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+    if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for the XML of a formatted text, and write it unescaped.
-        return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    return sheet.write_string(row, column, text) if text else 0
+        return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], *style)
+    return sheet.write_string(row, column, text, *style) if text else 0
