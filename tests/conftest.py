@@ -17,7 +17,7 @@ TOPICS = {
 def topics():
     """A model whose labels are not polarities."""
     rows = [(text, label) for label, texts in TOPICS.items() for text in texts * 3]
-    return polaridad.train(*map(list, zip(*rows, strict=True)))
+    return polaridad.train(*map(list, zip(*rows, strict=True)), recipe="fast")
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,7 @@ def read_until(client, wanted):
 
 
 def test_large_batches_let_others_pass_and_end_with_their_clients(accurate):
-    with accurate.begin("/predict", MANY) as one, accurate.begin("/predict", MANY) as other:
+    with accurate.begin("/predict", MANY) as one, accurate.begin("/predict", ONE_LONG) as other:
         accurate.wait_until(busy=True)
         for count in (1, 200):
             assert len(accurate.send("/predict", {"texts": WORDS[:count]}).json["results"]) == count

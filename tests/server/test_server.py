@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 import sys
 
+import pyarrow as pa
 import pytest
 
 import polaridad
@@ -23,6 +24,36 @@ def test_predict_agrees_with_the_library(server, repeats):
     assert results[1] == results[2] == NOTHING
 
 
+@pytest.mark.parametrize(
+    ("add", "targets"),
+    [
+        (["aspects", "emotions", "probabilities", "language"], {"Telenube": ["@tn"], "a.toml": []}),
+        ("aspects,emotions,probabilities,language", ["Telenube=@tn", "a.toml"]),
+    ],
+)
+def test_add_and_targets_give_the_commands_columns(accurate, add, targets):
+    texts = ["El servicio de @tn es horrible, una estafa", None, "Me encanta"]
+    results = accurate.send("/predict", {"texts": texts, "add": add, "targets": targets}).json
+    named = {"Telenube": ["@tn"], "a.toml": []}
+    columns = polaridad.load("accurate").assess(texts, add=add, targets=named).columns()
+    assert results["results"] == pa.table(columns).to_pylist()
+    assert [result["target_Telenube"] for result in results["results"]] == ["N", None, None]
+
+
+def test_opinions(accurate):
+    texts = ["😍 La paella \ud83d estaba riquísima, pero el camarero fue muy antipático", None]
+    found, missing = accurate.send("/opinions", {"texts": texts}).json["results"]
+    said = {
+        (texts[0][x["start"] : x["end"]], x["aspect"], x["polarity"]) for x in found["opinions"]
+    }
+    assert said >= {("paella", "food", "P"), ("camarero", "staff", "N")}
+    assert missing == {"opinions": []}
+    both = accurate.send("/predict", {"texts": texts, "add": ["opinions"]}).json["results"]
+    assert both[0]["opinions"] == found["opinions"]
+    described = accurate.send("/openapi.json").json["components"]["schemas"]["Opinion"]
+    assert list(described["properties"]) == list(found["opinions"][0])
+
+
 def test_explain(server):
     text = "😊 No me gustó"
     found, missing, _ = server.send("/explain", {"texts": [text, None, "\ud83d"]}).json["results"]
@@ -36,7 +67,7 @@ def test_explain(server):
 def test_health_and_description(server):
     assert server.send("/health").json == {"status": "ok"}
     description = server.send("/openapi.json").json
-    assert set(description["paths"]) == {"/predict", "/explain", "/health"}
+    assert set(description["paths"]) == {"/predict", "/opinions", "/explain", "/health"}
     texts = description["components"]["schemas"]["PredictRequest"]["properties"]["texts"]
     assert texts["maxItems"] == MAX_TEXTS
 
@@ -56,6 +87,13 @@ def test_health_and_description(server):
         ("/predict", {"texts": ["a" * 2_000_001]}, 422, "2,000,000"),
         ("/predict", b" " * (MAX_BODY_BYTES + 1), 413, "10 MB"),
         ("/predict", [b" " * MAX_BODY_BYTES, b" "], 413, "10 MB"),
+        ("/predict", {"texts": [], "add": ["colour"]}, 422, "'aspects'"),
+        ("/predict", {"texts": [], "add": ["emotions"]}, 422, "'accurate' does"),
+        ("/predict", {"texts": [], "targets": list(map(str, range(101)))}, 422, "at most 100"),
+        ("/predict", {"texts": [], "targets": {"a": ["b" * 101] * 100}}, 422, "10,000"),
+        ("/predict", {"texts": [], "targets": [7]}, 422, "targets"),
+        ("/predict", {"texts": [], "targets": ["\ud83d"]}, 422, "targets"),
+        ("/opinions", {"texts": ["hola"]}, 422, "'accurate' does"),
         ("/explain", {"texts": ["a" * 10_001] * 2}, 422, "20,000"),
     ],
     ids=lambda value: str(value)[:20],
@@ -87,7 +125,7 @@ def test_other_sites_cannot_drive_it(server, headers, status):
 
 
 def test_the_token(locked):
-    for path in ["/predict", "/explain", "/files/preview", "/files/report", "/files/labelled"]:
+    for path in ["/predict", "/opinions", "/explain", "/page/verdict", "/files/report"]:
         for headers in [{}, {"Authorization": "Bearer open"}, {"Authorization": "Bearer ñ"}]:
             assert locked.send(path, {"texts": []}, **headers).status == 401
     assert locked.send("/health").status == 200

@@ -1,7 +1,7 @@
 """A model's results as columns. Every interface takes their names and values from here."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -38,27 +38,44 @@ def _aspect_codes(opinions: list[list[Opinion]]) -> ndarray:
     return np.where(said.any(axis=0), 1 - praised + criticised, -1)
 
 
+class Maker(NamedTuple):
+    """Makes a column from labels and codes, from figures, or from names."""
+
+    chosen: Callable[[Sequence[str], ndarray], Any]
+    figures: Callable[[ndarray, int | None], Any]
+    names: Callable[[Sequence[str | None]], Any]
+
+
+AS_ARROW = Maker(_chosen, _figures, strings)
+# Unrounded, with NaN where missing. For one text, Arrow would take longer than a linear model.
+AS_LISTS = Maker(
+    lambda labels, codes: np.array([*labels, None], object)[codes].tolist(),
+    lambda values, decimals: values.tolist(),
+    list,
+)
+
+
 def result_columns(
-    results: "Results", add: Sequence[str], decimals: int | None
-) -> dict[str, pa.Array]:
-    columns = {"polarity": _chosen(results.labels, results.codes)}
-    columns["confidence"] = _figures(results.confidence, decimals)
+    results: "Results", add: Sequence[str], decimals: int | None, make: Maker = AS_ARROW
+) -> dict[str, Any]:
+    columns = {"polarity": make.chosen(results.labels, results.codes)}
+    columns["confidence"] = make.figures(results.confidence, decimals)
     if results.score is not None:
-        columns["score"] = _figures(results.score, decimals)
-    columns |= {f"target_{name}": strings(labels) for name, labels in results.targets.items()}
+        columns["score"] = make.figures(results.score, decimals)
+    columns |= {f"target_{name}": make.names(labels) for name, labels in results.targets.items()}
     if "aspects" in add:
         for aspect, codes in zip(ASPECTS, _aspect_codes(results.opinions), strict=True):
-            columns[f"aspect_{aspect}"] = _chosen(LEVELS[3], codes)
+            columns[f"aspect_{aspect}"] = make.chosen(LEVELS[3], codes)
     if "emotions" in add:
         emotions, table = results.emotions, np.asarray(results.emotions)
         main = np.where(table.max(axis=1) >= _FELT, table.argmax(axis=1), -1)
-        columns["emotion"] = _chosen(emotions.labels, main)
-        columns |= {f"emotion_{e}": _figures(emotions[e], decimals) for e in emotions.labels}
+        columns["emotion"] = make.chosen(emotions.labels, main)
+        columns |= {f"emotion_{e}": make.figures(emotions[e], decimals) for e in emotions.labels}
     if "probabilities" in add:
         for label, values in zip(results.labels, results.probabilities.T, strict=True):
-            columns[f"probability_{label}"] = _figures(values, decimals)
+            columns[f"probability_{label}"] = make.figures(values, decimals)
     if "language" in add:
-        columns["language"] = strings(results.languages)
+        columns["language"] = make.names(results.languages)
     return columns
 
 

@@ -21,6 +21,7 @@ from polaridad.models.graph import open_session
 from polaridad.models.heads import MAIN
 from polaridad.models.scorers import Outputs, Pieces, add_product
 from polaridad.runtime.arrays import inside, require_array, text_array
+from polaridad.runtime.checkpoints import checkpoint
 from polaridad.runtime.texts import RawTexts
 
 _BROKEN = re.compile("[\ud800-\udfff\ufffd]")
@@ -125,6 +126,7 @@ class Encoder:
         yield 0, end if end > window // 2 else min(window, len(pieces))
 
     def _run(self, window: list[int]) -> list[ndarray]:
+        checkpoint()
         pieces = np.array([self._start, *window, self._end], np.int64)
         outputs = self._session.run(None, {"pieces": pieces})
         if not np.isfinite(outputs[0]).all():

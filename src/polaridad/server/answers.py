@@ -1,14 +1,19 @@
 """What the API answers. FastAPI describes each route from its method's signature and docstring."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from polaridad.errors import PolaridadError
+from polaridad.models.columns import AS_LISTS, result_columns
+from polaridad.models.heads import OPINIONS
 from polaridad.models.model import Model
+from polaridad.models.opinions import Opinion
+from polaridad.models.results import Results
 from polaridad.report.quotes import shades
-from polaridad.server.schemas import MAX_EXPLAINED_LENGTH, Explained, ExplainRequest, PredictRequest
+from polaridad.server.schemas import Explained, ExplainRequest, PredictRequest, TextsRequest
 
 _HALF_AN_EMOJI = re.compile("[\ud800-\udfff]")
+_AWKWARD = "No me gustooo 😡 @ana #QueMal http://a.example\n<b>PÃ©simo</b> &amp; *caro*"
 Answer = dict[str, Any]
 
 
@@ -17,36 +22,59 @@ class Answers:
         self._model, self._threads = model, threads
         # This also compiles and loads all that a first request would wait for.
         self.is_quick = model.explain("hola").additive
-        model.assess(["hola"])
+        self.predict(PredictRequest(texts=[_AWKWARD]))
 
     def predict(self, asked: PredictRequest) -> Answer:
-        """A result for each text, in order."""
-        results = self._model.assess(asked.texts, asked.levels, self._threads)
-        scores = [None] * len(asked.texts) if results.score is None else results.score.tolist()
-        rows = zip(results.names(), results.confidence.tolist(), scores, strict=True)
-        return {"results": [{"polarity": p, "confidence": c, "score": s} for p, c, s in rows]}
+        """A result for each text, in order, with all that is asked for from one pass."""
+        results = self._model.assess(
+            asked.texts, asked.levels, self._threads, add=asked.add, targets=asked.targets
+        )
+        return {"results": _rows(results, asked.add)}
+
+    def opinions(self, asked: TextsRequest) -> Answer:
+        """What each text praises or criticises. It needs a model with the encoder."""
+        found = self._model.opinions(asked.texts, self._threads)
+        return {"results": [{OPINIONS: listed} for listed in _listed(found)]}
 
     def explain(self, asked: ExplainRequest) -> Answer:
         """Each text's result, and how far each of its words moved it."""
         self._model.labels_at(asked.levels)
-        if sum(len(text or "") for text in asked.texts) > MAX_EXPLAINED_LENGTH:
-            raise PolaridadError(
-                f"/explain takes up to {MAX_EXPLAINED_LENGTH:,} characters in all; send fewer"
-            )
         return {"results": [self._explained(text, asked.levels) for text in asked.texts]}
 
     def verdict(self, asked: ExplainRequest) -> Answer:
         """For the page, whose confidence is that of three levels: `P` or `P+` is no real doubt."""
-        verdicts = self.predict(asked)["results"]
-        coarse = self._model.assess(asked.texts, self._model.levels and 3)
-        for text, verdict, sure in zip(asked.texts, verdicts, coarse.confidence, strict=True):
-            verdict["confidence"] = float(sure)
-            if self.is_quick:
-                verdict["shades"] = self._explained(text, None).shades
+        add = [OPINIONS] if OPINIONS in self._model.heads else []
+        results = self._model.assess(asked.texts, add=add)
+        verdicts, coarse = _rows(results, add), results.at(self._model.levels and 3)
+        for verdict, confidence in zip(verdicts, coarse.confidence.tolist(), strict=True):
+            verdict["confidence"] = confidence
+        if self.is_quick:
+            for verdict, explained in zip(verdicts, self.explain(asked)["results"], strict=True):
+                verdict["shades"] = explained.shades
         return {"results": verdicts}
 
     def _explained(self, text: str | None, levels: int | None) -> Explained:
         if text is None:
             return Explained(polarity=None, confidence=None, score=None)
-        found = self._model.explain(_HALF_AN_EMOJI.sub("\ufffd", text), levels)
+        found = self._model.explain(_quotable(text), levels)
         return Explained.model_validate(found.to_dict() | {"shades": shades(found)})
+
+
+def _rows(results: Results, add: Sequence[str]) -> list[Answer]:
+    columns = result_columns(results, add, None, AS_LISTS)
+    columns.setdefault("score", [None] * results.codes.size)
+    if OPINIONS in add:
+        columns[OPINIONS] = _listed(results.opinions)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _listed(opinions: list[list[Opinion]]) -> list[list[Answer]]:
+    return [
+        [x._asdict() | {"text": _quotable(x.text), "clause": _quotable(x.clause)} for x in own]
+        for own in opinions
+    ]
+
+
+def _quotable(text: str) -> str:
+    """JSON can bring us half an emoji, which UTF-8 cannot take back."""
+    return _HALF_AN_EMOJI.sub("\ufffd", text)

@@ -68,6 +68,7 @@ def application(
         dependencies=[Security(HTTPBearer(scheme_name="token"))] if token else [],
     )
     post("/predict", answers.predict, response_model=schemas.Results)
+    post("/opinions", answers.opinions, response_model=schemas.OpinionLists)
     post("/explain", answers.explain, response_model=schemas.Explanations)
     app.add_api_route("/health", health)
 

@@ -1,16 +1,21 @@
 """What the API takes and gives, and its limits."""
 
 import json
+from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
+from polaridad.labels import ADDED_COLUMNS, ASPECTS
+from polaridad.models.heads import OPINIONS
 
 MAX_BODY_BYTES = 10_000_000
 MAX_UPLOAD_BYTES = 200_000_000
 MAX_TEXTS = 10_000
 MAX_EXPLAINED_TEXTS, MAX_EXPLAINED_LENGTH = 100, 20_000
+MAX_TARGETS, MAX_TARGETS_LENGTH = 100, 10_000
 
 
 class Body(BaseModel, extra="forbid"):
@@ -29,15 +34,55 @@ class Body(BaseModel, extra="forbid"):
         raise PolaridadError(f'{problem}; send, for example, {{"texts": ["hola"], "levels": 3}}')
 
 
-class PredictRequest(Body):
+Levels = Annotated[Literal[6, 4, 3] | None, Field(description="By default, the finest.")]
+Addition = Literal[(*ADDED_COLUMNS, OPINIONS)]  # type: ignore[valid-type]
+
+
+class TextsRequest(Body):
     texts: Annotated[
         list[str | None],
         Field(max_length=MAX_TEXTS, description=f"Each of up to {MAX_TEXT_LENGTH:,} characters."),
     ]
-    levels: Annotated[Literal[6, 4, 3] | None, Field(description="By default, the finest.")] = None
 
 
-class ExplainRequest(PredictRequest):
+class PredictRequest(TextsRequest):
+    levels: Levels = None
+    add: Annotated[tuple[Addition, ...], Field(description="More fields for each result.")] = ()
+    targets: Annotated[
+        dict[str, list[str]] | None,
+        Field(
+            max_length=MAX_TARGETS,
+            description="Each target with its other names. Each adds a field `target_NAME`.",
+            examples=[{"PSOE": ["socialistas", "@psoe"], "Movistar": []}],
+        ),
+    ] = None
+
+    @field_validator("add", mode="before")
+    @classmethod
+    def _from_commas(cls, add: Any) -> Any:
+        return add.replace(",", " ").split() if isinstance(add, str) else add
+
+    @field_validator(
+        "targets", mode="before", json_schema_input_type=dict[str, list[str]] | list[str] | None
+    )
+    @classmethod
+    def _as_in_the_command(cls, targets: Any) -> Any:
+        """`["Movistar", "PSOE=socialistas,@psoe"]`. No name is taken for a file."""
+        if not isinstance(targets, list) or not all(isinstance(one, str) for one in targets):
+            return targets
+        named: dict[str, list[str]] = {}
+        for name, _, others in (one.partition("=") for one in targets):
+            named.setdefault(name.strip(), []).extend(filter(str.strip, others.split(",")))
+        return named
+
+    @field_validator("targets")
+    @classmethod
+    def _short_names(cls, targets: dict[str, list[str]] | None) -> Any:
+        _limit_length(chain(targets or (), *(targets or {}).values()), MAX_TARGETS_LENGTH)
+        return targets
+
+
+class ExplainRequest(Body):
     texts: Annotated[
         list[str | None],
         Field(
@@ -45,10 +90,39 @@ class ExplainRequest(PredictRequest):
             description=f"Of up to {MAX_EXPLAINED_LENGTH:,} characters in all.",
         ),
     ]
+    levels: Levels = None
+
+    @field_validator("texts")
+    @classmethod
+    def _short_texts(cls, texts: list[str | None]) -> Any:
+        _limit_length(texts, MAX_EXPLAINED_LENGTH)
+        return texts
 
 
-class Result(BaseModel):
-    """Every field is null for a null text."""
+def _limit_length(texts: Iterable[str | None], limit: int) -> None:
+    if sum(len(text or "") for text in texts) > limit:
+        raise ValueError(f"up to {limit:,} characters in all are taken")
+
+
+class Opinion(BaseModel):
+    """Offsets count Unicode code points."""
+
+    text: Annotated[str, Field(description="The words that name the thing, or hint at it.")]
+    start: int
+    end: int
+    aspect: Literal[ASPECTS]  # type: ignore[valid-type]
+    polarity: Literal["P", "NEU", "N"]
+    confidence: float
+    clause: Annotated[str, Field(description="The stretch to quote.")]
+    implied: Annotated[bool, Field(description="Whether `text` only hints at the thing.")]
+
+
+class Opinions(BaseModel):
+    opinions: list[Opinion]
+
+
+class Result(BaseModel, extra="allow"):
+    """Every field is null for a null text. `add` and `targets` give further fields."""
 
     polarity: str | None
     confidence: Annotated[float | None, Field(description="The probability of that label.")]
@@ -66,7 +140,7 @@ class Part(BaseModel):
     weight: Annotated[float, Field(description="How far it moved the score, or the confidence.")]
 
 
-class Explained(Result):
+class Explained(Result, extra="ignore"):
     bias: float | None = None
     additive: Annotated[
         bool | None, Field(description="Whether the bias and the weights add up to that figure.")
@@ -79,6 +153,10 @@ class Explained(Result):
 
 class Results(BaseModel):
     results: list[Result]
+
+
+class OpinionLists(BaseModel):
+    results: list[Opinions]
 
 
 class Explanations(BaseModel):
