@@ -37,6 +37,7 @@ _SPELLINGS = {
     "NONE": "none, ninguno, ninguna, sin polaridad, sin sentimiento, sin opinion, no polarity",
 }
 _LEVEL_OF = {word: level for level, words in _SPELLINGS.items() for word in words.split(", ")}
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 _LEVEL_OF_RATING = {1: "N+", 2: "N", 3: "NEU", 4: "P", 5: "P+"}
 _RATING = re.compile(
     r"(?P<digit>[1-5])(?:[.,]00?)? ?(?:/ ?5|de 5|of 5)? ?(?:estrellas?|stars?|[★⭐])?"
@@ -80,7 +81,7 @@ def level_of(label: object) -> str | None:
 def spelling_key(name: str) -> str:
     """The same for `Queja` and `queja`, `5` and `5.0`, and composed and decomposed accents."""
     key = " ".join(unicodedata.normalize("NFC", name).casefold().split())
-    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", key)
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
 def label_key(label: str) -> str:
@@ -91,9 +92,10 @@ def label_key(label: str) -> str:
 def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """For each spelling of a label or a group, the one that most rows use."""
     usual: dict[str, str] = {}
-    for name in sorted(counts, key=lambda name: -counts[name]):
-        usual.setdefault(spelling_key(name), unicodedata.normalize("NFC", name.strip()))
-    return {name: usual[spelling_key(name)] for name in counts}
+    return {
+        name: usual.setdefault(spelling_key(name), unicodedata.normalize("NFC", name.strip()))
+        for name in sorted(counts, key=counts.__getitem__, reverse=True)
+    }
 
 
 def label_names(labels: Iterable[Any]) -> list[str]:

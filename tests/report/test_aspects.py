@@ -76,9 +76,9 @@ def test_a_target_is_judged_apart_from_its_text(figures_of, said):
 
 def test_a_linear_model_borrows_opinions_for_a_stated_sample(figures_of, said):
     figures = figures_of({"texto": [f"El precio es carísimo, {n} euros" for n in range(1000)]})
-    assert (figures.overall.total, figures.read_for_opinions) == (1000, 402)
+    assert (figures.overall.total, figures.read_for_opinions) == (1000, 301)
     assert said(figures)["aspects"].startswith(
-        "In a sample of 402 texts, most criticised is the price"
+        "In a sample of 301 texts, most criticised is the price"
     )
 
 

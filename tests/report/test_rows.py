@@ -74,6 +74,16 @@ def test_stars_are_found_and_compared(figures_of, texts, said):
     )
 
 
+def test_stars_stay_stars_when_the_only_fives_are_left_out(figures_of, texts):
+    columns = {"texto": [*texts(1, 1), "Sin comentarios"], "stars": [4, 1, 5]}
+    assert figures_of(columns).agreement.share.value == 1
+
+
+def test_a_text_too_long_to_borrow_opinions_for(figures_of):
+    figures = figures_of({"texto": ["El precio es excelente. " * 9_000]})
+    assert (figures.overall.positive, figures.read_for_opinions, figures.aspects) == (1, 0, [])
+
+
 def test_a_model_trained_on_ratings_gives_a_polarity_report(figures_of, texts):
     model = polaridad.train(texts(5, 5, 5), [5] * 5 + [1] * 5 + [3] * 5, "fast")
     figures = figures_of({"texto": texts(3, 1), "stars": [5, 5, 5, 1]}, model)

@@ -1,5 +1,6 @@
 """The model's labels against the file's own labels or stars."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy import ndarray
 
 from polaridad.evaluation import metrics
 from polaridad.evaluation.outcomes import Outcomes, shared_levels
-from polaridad.labels import coarsen, level_of, parse_ratings, polarity_value
+from polaridad.labels import coarsen, level_of, polarity_value
+from polaridad.report.columns import Coded
 from polaridad.report.quotes import Quote, first_quotes
 from polaridad.report.rows import AssessedRows
 from polaridad.report.tallies import Share, share
@@ -40,14 +42,14 @@ class Agreement(NamedTuple):
 
 def agreement(rows: AssessedRows) -> Agreement | None:
     """Stars are compared at three levels: few writers agree on what tells four from five."""
-    truth = rows.truth
-    if truth is None or not (names := set(truth.names) - {""}):
+    if rows.truth is None or not (names := set(rows.truth.cells.names) - {""}):
         return None
+    truth = rows.truth.cells
     known = np.array([name != "" for name in truth.names])[truth.codes]
-    gold = np.array(truth.names, object)[truth.codes[known]].tolist()
-    given = np.array(rows.labels, object)[rows.codes[known]].tolist()
-    ratings = parse_ratings(names) if rows.polar else None
-    outcomes = Outcomes.of(gold, given, 3 if ratings else shared_levels(names, rows.labels))
+    stars = rows.truth.stars if rows.polar else None
+    outcomes = _outcomes(
+        rows, truth, known, shared_levels(names, rows.labels) if stars is None else 3
+    )
 
     wrong = known.copy()
     wrong[known] = ~outcomes.right
@@ -58,12 +60,12 @@ def agreement(rows: AssessedRows) -> Agreement | None:
         crossed = np.sign(values) * np.array([1, -1, 0])[rows.side] < 0
         opposite = crossed.sum() / np.count_nonzero(values) if values.any() else None
         wrong, distance = crossed if crossed.any() else wrong, np.abs(values - rows.score)
-    labels, lines = _by_stars(rows, ratings) if ratings else _by_labels(outcomes)
+    labels, lines = _by_labels(outcomes) if stars is None else _by_stars(rows, stars)
     return Agreement(
         column=truth.column,
-        stars=bool(ratings),
-        texts=len(gold),
-        share=share(outcomes.right.sum(), len(gold)),
+        stars=stars is not None,
+        texts=outcomes.right.size,
+        share=share(outcomes.right.sum(), outcomes.right.size),
         macro_f1=float(metrics.overall(outcomes.confusion)["macro_f1"]),
         opposite=opposite,
         labels=labels,
@@ -72,15 +74,22 @@ def agreement(rows: AssessedRows) -> Agreement | None:
     )
 
 
+def _outcomes(rows: AssessedRows, truth: Coded, known: ndarray, levels: int | None) -> Outcomes:
+    """Names are matched once for each pair of labels, not once a row."""
+    width = len(rows.labels)
+    pairs, places = np.unique((truth.codes * width + rows.codes)[known], return_inverse=True)
+    gold = [truth.names[code] for code in pairs // width]
+    found = Outcomes.of(gold, [rows.labels[code] for code in pairs % width], levels)
+    return replace(found, gold=found.gold[places], predicted=found.predicted[places])
+
+
 def _by_labels(outcomes: Outcomes) -> tuple[tuple[str, ...], list[Line]]:
     counts: ndarray = outcomes.confusion
     lines = [Line(name, counts[at].tolist(), at) for at, name in enumerate(outcomes.labels)]
     return outcomes.labels, [line for line in lines if any(line.counts)]
 
 
-def _by_stars(rows: AssessedRows, ratings: dict[str, int]) -> tuple[tuple[str, ...], list[Line]]:
-    assert rows.truth
-    stars = np.array([ratings.get(name, 0) for name in rows.truth.names])[rows.truth.codes]
+def _by_stars(rows: AssessedRows, stars: ndarray) -> tuple[tuple[str, ...], list[Line]]:
     sides = np.array([_SIDES.index(coarsen(label, 3)) for label in rows.labels])[rows.codes]
     return _SIDES, [
         Line(
@@ -88,5 +97,5 @@ def _by_stars(rows: AssessedRows, ratings: dict[str, int]) -> tuple[tuple[str, .
             np.bincount(sides[stars == rating], minlength=len(_SIDES)).tolist(),
             1 + int(np.sign(3 - rating)),
         )
-        for rating in sorted(set(ratings.values()), reverse=True)
+        for rating in np.unique(stars[stars > 0]).tolist()[::-1]
     ]

@@ -50,6 +50,18 @@ class Coded:
 
 
 @dataclass(frozen=True)
+class Truth:
+    """The file's own labels or ratings."""
+
+    cells: Coded
+    stars: ndarray | None
+    """If they are ratings, each row's, or zero."""
+
+    def __getitem__(self, rows: ndarray) -> "Truth":
+        return Truth(self.cells[rows], None if self.stars is None else self.stars[rows])
+
+
+@dataclass(frozen=True)
 class Dated:
     column: str
     hours: ndarray
@@ -66,8 +78,7 @@ class Columns:
     texts: pa.ChunkedArray
     groupings: list[Coded]
     dates: Dated | None = None
-    truth: Coded | None = None
-    """The file's own labels or ratings."""
+    truth: Truth | None = None
     doubts: dict[str, PolaridadError] = field(default_factory=dict)
     """Why columns that we found by ourselves could not be used."""
 
@@ -151,11 +162,15 @@ def _dated(column: str, cells: pa.ChunkedArray, order: Order | None) -> Dated:
     return Dated(column, dates.hours, dates.order)
 
 
-def _comparable(truth: Coded, labels: Sequence[str]) -> Coded | None:
+def _comparable(truth: Coded, labels: Sequence[str]) -> Truth | None:
     if not (given := set(truth.names) - {""}):
         return None
     try:
         shared_levels(given, labels)
     except PolaridadError as error:
         raise Problem("other_labels", english=str(error)) from None
-    return truth
+    ratings = parse_ratings(given)
+    stars = (
+        np.array([ratings.get(name, 0) for name in truth.names])[truth.codes] if ratings else None
+    )
+    return Truth(truth, stars)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from polaridad.labels import ASPECTS, parse_ratings
+from polaridad.labels import ASPECTS
 from polaridad.report.columns import Coded
 from polaridad.report.differences import compare, verdicts
 from polaridad.report.rows import AssessedRows
@@ -123,8 +123,8 @@ def _complaints(
 
 def _mean_stars(rows: AssessedRows, by: Coded) -> ndarray:
     """NaN for a group without ratings."""
-    stars = np.zeros(rows.codes.size)
-    if rows.truth and (ratings := parse_ratings(set(rows.truth.names) - {""})):
-        stars = np.array([ratings.get(name, 0) for name in rows.truth.names])[rows.truth.codes]
+    stars = rows.truth.stars if rows.truth else None
+    if stars is None:
+        return np.full(len(by.names), np.nan)
     rated = np.bincount(by.codes, stars > 0)
     return np.bincount(by.codes, stars) / np.where(rated > 0, rated, np.nan)

@@ -67,7 +67,7 @@ def first_quotes(rows: AssessedRows, among: ndarray, rank: ndarray) -> list[Quot
 
 
 def quote(rows: AssessedRows, row: int, pieces: Pieces | None = None) -> Quote:
-    group, truth = rows.groupings[0] if rows.groupings else None, rows.truth
+    group, truth = rows.groupings[0] if rows.groupings else None, rows.truth and rows.truth.cells
     return Quote(
         pieces or _shaded(rows, row),
         rows.labels[rows.codes[row]],

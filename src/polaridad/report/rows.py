@@ -15,7 +15,7 @@ from polaridad.errors import PolaridadError
 from polaridad.labels import coarsen
 from polaridad.models.model import Model, load
 from polaridad.models.results import Results
-from polaridad.report.columns import Choices, Coded, Dated, read_columns
+from polaridad.report.columns import Choices, Coded, Dated, Truth, read_columns
 from polaridad.report.opinions import SIGNS, Opinions
 from polaridad.report.sieve import may_be_foreign
 from polaridad.report.tallies import Tally
@@ -35,7 +35,7 @@ _ROWS_A_STEP, _ROWS_AN_ENCODER_STEP = 32_768, 1_024
 # Telling a language takes many times as long as a linear model does.
 _MOST_FULLY_IDENTIFIED = 10_000
 # What `accurate` reads for a model that finds no opinions: a second or two, and more in a long job.
-_FEWEST_LENT, _MOST_LENT, _ROWS_FOR_EACH_LENT, _CHARACTERS_A_LENT_TEXT = 400, 2_000, 500, 200
+_FEWEST_LENT, _MOST_LENT, _ROWS_FOR_EACH_LENT, _CHARACTERS_A_LENT_TEXT = 300, 1_500, 800, 200
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class AssessedRows:
     score: ndarray
     groupings: list[Coded]
     dates: Dated | None
-    truth: Coded | None
+    truth: Truth | None
     opinions: Opinions
     targets: dict[str, ndarray]
     """For each target, each text's sign towards it, or UNNAMED."""
@@ -193,8 +193,9 @@ def _lent_opinions(texts: pa.ChunkedArray, threads: int | None) -> Opinions:
     """From `accurate`, on a seeded sample that is smaller if the texts are long."""
     size = min(_FEWEST_LENT + len(texts) // _ROWS_FOR_EACH_LENT, _MOST_LENT)
     drawn = _shuffled(np.arange(len(texts)))[:size]
-    spent = pc.binary_length(texts).to_numpy()[drawn].cumsum()
-    rows = np.sort(drawn[spent <= size * _CHARACTERS_A_LENT_TEXT])
+    lengths, budget = pc.binary_length(texts).to_numpy(), size * _CHARACTERS_A_LENT_TEXT
+    drawn = drawn[lengths[drawn] <= budget // 4]  # or one huge text would be the whole sample
+    rows = np.sort(drawn[lengths[drawn].cumsum() <= budget])
     sample = _taken(texts, rows).to_pylist()
     results = load("accurate").assess(sample, threads=threads, add=("opinions", "emotions"))
     return Opinions.of(results, np.arange(rows.size), rows)
