@@ -82,6 +82,11 @@ def test_a_malformed_row_is_named_by_its_line(read, row):
     assert [(reject.number, reject.content) for reject in rejects] == [(5, row)]
 
 
+def test_a_space_after_each_comma(read):
+    content = "Folio, Queja\n1, Muy mal todo\n2, Muy bien todo\n3, Bien\n"
+    assert read("a.csv", content)[1] == [" Muy mal todo", " Muy bien todo", " Bien"]
+
+
 def test_one_column_keeps_its_commas_and_its_empty_cells(read):
     content = 'Comentario\nBueno, bonito, barato\n\n"Dijo ""no"""\nnull\n\n'
     assert read("a.csv", content)[1] == ["Bueno, bonito, barato", None, 'Dijo "no"', "null"]

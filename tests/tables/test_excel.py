@@ -1,7 +1,9 @@
 import io
 import re
+import tracemalloc
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -171,3 +173,52 @@ def test_a_workbook_with_macros_keeps_them_only_as_xlsm(convert):
     for name, kept in ("b.xlsm", True), ("b.xlsx", False):
         parts = zipfile.ZipFile(io.BytesIO(convert(source, name, label=True))).namelist()
         assert ("xl/vbaProject.bin" in parts) == kept
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+def test_every_kind_of_workbook_gives_the_same_values(extension):
+    """LibreOffice saved the other two from the xlsx, which has a hidden sheet and a far cell."""
+    reader = Reader(Path(__file__).with_name("files") / f"kinds.{extension}")
+    tracemalloc.start()
+    rows = [row for batch in reader for row in batch.table.to_pylist()]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    row = {
+        "CP": "08001",
+        "tel": "001-234",
+        "parte": 0.15,
+        "día": date(2025, 3, 1),
+        "cuándo": datetime(2025, 3, 1, 10, 30),
+        "hora": time(10, 5),
+        "duración": timedelta(hours=36),
+        "Comentario": "Muy   mal\ntodo",
+    }
+    assert rows == [row, row | {"CP": "28001"}]
+    (layout,) = reader.layouts
+    assert (layout.sheets, layout.header_rows, layout.stray_cells) == (["Datos"], [3], 2)
+    assert peak < 100 << 20
+
+
+@pytest.mark.parametrize("extension", ["xls", "ods"])
+def test_a_workbook_that_is_cut_short(read, extension):
+    content = (Path(__file__).with_name("files") / f"kinds.{extension}").read_bytes()
+    with pytest.raises(PolaridadError, match="cut short"):
+        read(f"a.{extension}", content[:3000])
+
+
+def test_a_lone_column_lines_up_across_a_far_gap(read):
+    content = workbook(Hoja={0: ["texto"], 1: ["Fatal"], 5: ["Bien"], 6: [None] * 9 + ["x"]})
+    assert read("a.xlsx", content)[1] == ["Fatal", None, None, None, "Bien"]
+
+
+def test_our_columns_are_neither_hidden_nor_under_a_merged_cell(convert):
+    with xlsxwriter.Workbook(source := in_memory("a.xlsx")) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["id", "texto"])
+        sheet.write(1, 0, 1)
+        sheet.merge_range("B2:C2", "Fatal")
+        sheet.set_column("C:Z", options={"hidden": True})
+    sheet = openpyxl.load_workbook(io.BytesIO(convert(source, "b.xlsx", label=True))).active
+    assert (sheet["D1"].value, sheet["D2"].value) == ("polarity", "N")
+    hidden = [(span.min, span.max) for span in sheet.column_dimensions.values() if span.hidden]
+    assert hidden == [(3, 3), (7, 26)]

@@ -99,3 +99,17 @@ def test_a_title_over_a_lone_column(read, top):
 def test_a_header_over_words_alone(read):
     assert len(read("a.csv", "Sede,Lo que nos dijo\n" + "Sur,Muy mal todo\n" * 4)[1]) == 4
     assert len(read("a.csv", "Sede,Queja\nNorte,Muy mal todo\n\nSur,comentario\n")[1]) == 2
+
+
+@pytest.mark.parametrize(
+    "top", ["Sede,Respuestas,Media\nSur,4,3.5\nNorte,2,4.5\n", "Nota sobre el método,,\n" * 35]
+)
+def test_the_table_with_the_texts_may_lie_under_another(read, top):
+    rows, _ = read("a.csv", f"{top}\nid,Sede,Queja\n" + "1,Sur,Muy mal todo\n" * 6)
+    assert rows == [{"id": "1", "Sede": "Sur", "Queja": "Muy mal todo"}] * 6
+
+
+@pytest.mark.parametrize("after_gap", ["id,Sede,Queja", "s/n,,Muy mal todo", "2,Sur,Muy mal todo"])
+def test_a_gap_in_a_table_loses_no_row(read, after_gap):
+    content = f"id,Sede,Queja\n1,Sur,Muy bien todo\n\n{after_gap}\n" + "3,Sur,Muy mal todo\n" * 9
+    assert read("a.csv", content)[1][0] == "Muy bien todo"

@@ -70,3 +70,28 @@ def test_every_layout_of_pandas(read, orient, index):
     frame = pd.DataFrame({"id": [1, 2], "texto": ["Muy mal", "Bien"]}, index)
     rows, texts = read("a.json", frame.to_json(orient=orient))
     assert ([row["id"] for row in rows], texts) == ([1, 2], ["Muy mal", "Bien"])
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"data": {"reviews": [{"body": "Muy mal"}, {"body": "Muy bien"}]}},
+        {"response": {"total": 2, "docs": [{"queja": "Muy mal"}, {"queja": "Muy bien"}]}},
+        {"sedes": [{"id": "sur"}], "filas": [{"queja": "Muy mal"}, {"queja": "Muy bien"}]},
+        {"fuente": "web", "quejas": ["Muy mal", "Muy bien"]},
+    ],
+)
+def test_the_rows_are_the_list_with_the_texts_at_any_depth(read, document):
+    assert read("a.json", json.dumps(document))[1] == ["Muy mal", "Muy bien"]
+
+
+def test_a_lone_row_is_not_given_up_for_a_list_in_it(read):
+    row = {"queja": "Muy mal todo", "adjuntos": [{"id": "a1"}], "temas": ["envío"]}
+    assert read("a.json", json.dumps(row))[1] == ["Muy mal todo"]
+
+
+def test_no_list_or_two_as_likely(read):
+    with pytest.raises(PolaridadError, match="no rows"):
+        read("a.json", '{"results": [], "count": 0}')
+    with pytest.raises(PolaridadError, match="'enero', 'mayo'"):
+        read("a.json", '{"enero": [{"text": "Muy mal"}], "mayo": [{"text": "Muy bien"}]}')

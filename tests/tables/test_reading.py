@@ -16,6 +16,9 @@ from polaridad.tables import Batch, Reader, in_memory, write
         ("hola, texto\n[risas] {ja}\n", ["hola, texto", "[risas] {ja}"]),
         ("<3 te quiero\n", ["<3 te quiero"]),
         ("[VÍDEO] qué bien\n", ["[VÍDEO] qué bien"]),
+        ("Folio\tQué le pareció el hotel\n1\tMuy mal\n2\tMuy bien\n", ["Muy mal", "Muy bien"]),
+        ("Folio;Queja\n1;Muy mal\n2;Muy bien\n", ["Muy mal", "Muy bien"]),
+        ("Mal,mal\nBien, bien\nFatal\n", ["Mal,mal", "Bien, bien", "Fatal"]),
         ("id;Comentario\n1;hola\n", ["hola"]),
         ("770000001\tmuy buen día\tP\n", ["muy buen día"]),
         ("<tweets><tweet><content>hola</content></tweet></tweets>", ["hola"]),
@@ -79,6 +82,12 @@ def test_another_kind_of_file_is_named(read, content, kind):
     with pytest.raises(WrongKindOfFile) as caught:
         read("a.csv", content)
     assert caught.value.extension == kind
+
+
+@pytest.mark.parametrize("start", ["<div>", "<style>td {}</style>", "MIME-Version: 1.0"])
+def test_any_web_page_named_xls(read, start):
+    with pytest.raises(WrongKindOfFile, match="a web page"):
+        read("a.xls", f"{start}\n<table><tr><td>Muy mal</td></tr></table>")
 
 
 def test_a_text_that_starts_like_a_bitmap(read):

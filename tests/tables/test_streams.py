@@ -55,3 +55,10 @@ def test_limits(read, monkeypatch):
         read("a.txt.gz", gzip.compress(b"a\n" * 4_000_000))
     with pytest.raises(PolaridadError, match="line 2 is over 1 MB"):
         read("a.txt", b"a\n" + b"a" * 4_000_000)
+
+
+@pytest.mark.parametrize("text", ["¡Fatal!", "mal 😡", "PÉSIMO", "“bien”"])
+def test_a_bad_byte_garbles_no_other_line(read, text):
+    rejects = []
+    assert read("a.txt", f"{text}\n".encode() + b"caf\xe9\n", rejects.append)[1] == [text]
+    assert [reject.number for reject in rejects] == [2]

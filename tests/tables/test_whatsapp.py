@@ -23,3 +23,14 @@ def test_a_row_for_each_message(read, small_blocks, start, media):
     assert texts == [None, "Te digo: llegó\nroto", None, "Genial"] * 5
     date = start.strip("\u200e[]- ")
     assert rows[2] == {"date": date, "sender": "+34 600 11 22 33", "text": media}
+
+
+def test_a_log_is_no_chat(read):
+    lines = ["03/04/2025 10:15 - Muy mal servicio", "04/04/2025 11:15 - Me encantó"]
+    assert read("a.txt", "\n".join(lines))[1] == lines
+
+
+def test_a_colon_in_a_notice_makes_no_sender(read):
+    lines = ['Ana cambió el asunto a "Ojo: viaje"', "Ana: ubicación: https://a.b", 'Juan "JJ": Mal']
+    content = "".join(f"3/4/25, 10:16 - {line}\n" for line in lines)
+    assert read("a.txt", content)[1] == [None, None, "Mal"]

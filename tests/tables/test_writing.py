@@ -191,3 +191,13 @@ def test_a_failure_leaves_the_earlier_file(tmp_path, name, mishap):
     with pytest.raises(mishap):
         write(batches(), target)
     assert (target.read_text(), list(tmp_path.iterdir())) == ("antes", [target])
+
+
+def test_parquet_with_a_uuid_and_a_repeated_name(convert):
+    columns = [["hola"], pa.array([b"a" * 16], pa.uuid()), [7]]
+    pq.write_table(pa.table(columns, names=["text", "id", "id"]), source := in_memory("a.parquet"))
+    assert json.loads(convert(source, "b.jsonl")) == {
+        "text": "hola",
+        "id": "61616161-6161-6161-6161-616161616161",
+        "id (3)": 7,
+    }

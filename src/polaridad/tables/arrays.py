@@ -134,15 +134,15 @@ def is_number(kind: pa.DataType) -> bool:
 def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Any column as strings: dates in ISO form, nested values as JSON, NaN as null."""
     column = flat(column)
-    if pa.types.is_floating(column.type):
+    if pa.types.is_floating(kind := column.type):
         cells = pc.if_else(pc.is_nan(column), literal(None), column.cast(pa.string()))
         if pc.any(pc.match_substring(cells, "e+")).as_py():  # Arrow's form from 1e10 on
             spelt = map(spell, values_of(column))
             return strings([cell and cell.removesuffix(".0") for cell in spelt])
         return cells
-    if pa.types.is_duration(column.type) or pa.types.is_nested(column.type):
+    if pa.types.is_duration(kind) or pa.types.is_nested(kind) or kind == pa.uuid():
         return strings([spell(value) for value in values_of(column)])
-    if pa.types.is_temporal(column.type):
+    if pa.types.is_temporal(kind):
         if pc.any(pc.starts_with(cells := column.cast(pa.string()), "<value out of range")).as_py():
             values_of(column)  # refuses it, since Python's range is narrower still
         return pc.replace_substring_regex(cells, r"\.0+($|[Z+-])", r"\1")

@@ -24,7 +24,7 @@ class Style:
     decimal: str = "."
     preamble: str = ""
     titles: Mapping[str, str] = field(default_factory=dict)
-    """The header's own spelling of the columns that we had to rename: blank or repeated ones."""
+    """The header's own spelling of each column, since we rename blank and repeated ones."""
 
 
 @dataclass(frozen=True)

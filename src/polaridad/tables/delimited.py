@@ -26,6 +26,7 @@ from polaridad.tables.headers import (
     filled,
     find_header,
     is_blank,
+    kind_of,
     likeliest_header,
 )
 from polaridad.tables.streams import BAD_BYTES, Input
@@ -103,8 +104,12 @@ def _find_delimiter(text: str, wanted: str | None, usual: str) -> str:
         alike = 1 + sum(len(row) == width for row in body)
         if delimiter == _NO_DELIMITER:
             return False, named, 0.6, 1
-        # In prose, a space follows commas and semicolons.
-        spaced = [row[1].startswith(" ") for row in [header, *body] if row[1:]]
+        # In prose, a space follows commas and semicolons, and no id or date comes before them.
+        spaced = [
+            row[1].startswith(" ") and kind_of(row[0]) not in ("number", "date")
+            for row in [header, *body]
+            if row[1:]
+        ]
         if width == 1 or (delimiter != "\t" and 2 * sum(spaced) > len(spaced) and not named):
             return False, False, 0, 0
         is_regular = filled(header) > 1 and alike > max(0.7 * (1 + len(body)), 1)

@@ -4,13 +4,12 @@ import re
 import zipfile
 from contextlib import suppress
 
-from polaridad.errors import PolaridadError, WrongKindOfFile
+from polaridad.errors import WrongKindOfFile
 from polaridad.tables.columns import TEXT, candidates
+from polaridad.tables.headers import SAMPLE_ROWS
 from polaridad.tables.streams import Input, extension_of
-from polaridad.tables.whatsapp import MESSAGE
+from polaridad.tables.whatsapp import is_chat
 
-FORMATS = ("csv", "tsv", "jsonl", "json", "txt", "whatsapp", "parquet", "xlsx", "xls", "ods", "xml")
-ALIASES = {"ndjson": "jsonl", "js": "json", "tab": "tsv", "pq": "parquet"}
 # A text may start like any kind of file (`BMW`, like a bitmap), but has no control bytes.
 _NOT_TEXT = re.compile(rb"(?s)%PDF-|\{\\rtf|(?!\xff\xfe|\xfe\xff|\xef\xbb\xbf).{0,500}?[\x00-\x08]")
 
@@ -19,31 +18,42 @@ def format_of(source: Input) -> str:
     """What the user says, else the first bytes of a binary file, the extension or the look."""
     options, extension = source.options, extension_of(source.layout.file)
     if options.format is not None:
-        if options.format not in FORMATS:
-            raise PolaridadError(f"the input format should be one of {', '.join(FORMATS)}")
         return options.format
     if binary := _binary_format(source, extension):
         return binary
-    head = source.head.lstrip()[:4096].decode(errors="replace")
-    if re.match(r"(?is)(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|meta|body|table)\b", head):
-        raise WrongKindOfFile("a web page", "html")
-    if re.match(r"(?s)<\?xml.*<(?:\w+:)?Workbook\b", head):
+    head = source.head.lstrip()[: 1 << 16].decode(errors="replace")
+    if re.match(r"(?s)<\?xml.{,4096}?<(?:\w+:)?Workbook\b", head):
         raise WrongKindOfFile("an Excel 2003 XML workbook", "xml")
-    if (named := ALIASES.get(extension, extension)) in ("csv", "tsv", "jsonl", "json", "xml"):
-        return named
-    first = head.partition("\n")[0]
-    if MESSAGE.match(first):
+    is_page = re.match(
+        r"(?i)(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|meta|body|table)\b", head
+    )
+    if is_page or ("xls" in extension and re.match(r"<\w|MIME-Version:", head)):
+        raise WrongKindOfFile("a web page", "html")
+    if extension in ("csv", "tsv", "jsonl", "json", "xml"):
+        return extension
+    first, *_ = lines = head.split("\n")[:SAMPLE_ROWS]
+    if is_chat(lines):
         return "whatsapp"
     if re.match(r'\{\s*("[^"]*"\s*:|$)|\[\s*(\{|"[^"]*"\s*[,\]]|$)', first):
         return "json"
     if re.match(r"<\?xml|<tweets", first):
         return "xml"
-    cells = re.split(r"[,;\t|](?! )", first)
-    has_header = len(cells) > 1 and all(len(cell.split()) < 4 for cell in cells)
-    if (has_header and candidates(cells, TEXT)) or re.match(r"\d{5,}\t|sep=.\r?$", first):
+    if _is_delimited(lines):
         return "csv"
     is_table = options.delimiter or options.header or options.header_row or "xls" in extension
     return "csv" if is_table or options.text_column not in (None, "text") else "txt"
+
+
+def _is_delimited(lines: list[str]) -> bool:
+    """Unlike prose, a table has no space after its separators, and as many in most lines."""
+    first, *rest = [re.split(r"[,;|](?! )|\t", line.strip()) for line in lines if line] or [[]]
+    is_header = len(first) > 1 and all(len(cell.split()) < 4 for cell in first)
+    is_regular = sum(len(cells) == len(first) for cells in rest) > max(0.7 * len(rest), 1)
+    if is_regular and (is_header or "\t" in lines[0].strip()):
+        return True
+    return bool(
+        (is_header and candidates(first, TEXT)) or re.match(r"\d{5,}\t|sep=.\r?$", lines[0])
+    )
 
 
 def _binary_format(source: Input, extension: str) -> str | None:

@@ -6,6 +6,7 @@ A header is the row that is least like what lies under it. Usual names only tip 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import mode
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ class Header:
     names: list[str]
     """Unique, and never blank."""
     titles: dict[str, str]
-    """What the file has in place of the names that we changed."""
+    """The file's own spelling of each name."""
     first_row: int
     """Index of the first row of data."""
 
@@ -105,6 +106,21 @@ def _is_marked(row: Row) -> bool:
 
 
 def likeliest_header(rows: Sequence[Row], wanted: str | None) -> int:
+    """The first table's, unless a table under it has far more texts, as under a summary."""
+    blocks = [list(run) for _, run in groupby(range(len(rows)), lambda at: is_blank(rows[at]))]
+    if len(blocks) > 2:
+        texts = [filled(row) > 1 and "phrase" in map(kind_of, row) for row in rows]
+        start = max(blocks, key=lambda block: sum(texts[at] for at in block))[0]
+        index = start + _first_header(rows[start:], wanted)
+        contrast, above = _contrast(rows, index), rows[:index]
+        is_sure = contrast.over_values > 0 == contrast.values and rows[index] not in above
+        is_whole = filled(rows[index]) >= max(map(filled, rows[index:]))
+        if is_sure and is_whole and sum(texts[index:]) > 4 * sum(texts[:start]):
+            return index
+    return _first_header(rows, wanted)
+
+
+def _first_header(rows: Sequence[Row], wanted: str | None) -> int:
     """The last row of names over values before the data; failing that, the widest of words."""
     merits: dict[int, tuple[bool, int, float]] = {}
     widest, full = 0, mode([filled(row) for row in rows if not is_blank(row)][::-1] or [0])
@@ -187,14 +203,18 @@ def find_header(numbered: dict[int, list[str]], options: ReadOptions, layout: La
     # A separator that trails the header alone makes no column.
     while not titles[-1].strip() and len(titles) > usual_width(rows[stop:] or [titles]):
         titles.pop()
-    names: dict[str, str] = {}
+    names = unique_names(titles)
+    return Header(names, dict(zip(names, titles, strict=True)), stop)
+
+
+def unique_names(titles: Row) -> list[str]:
+    names: dict[str, None] = {}
     for position, title in enumerate(titles, 1):
         name = title if title.strip() else f"column_{position}"
         while name in names:
             name = f"{name} ({position})"
-        names[name] = title
-    changed = {new: old for new, old in names.items() if new != old}
-    return Header(list(names), changed, stop)
+        names[name] = None
+    return list(names)
 
 
 def _invent_names(rows: Sequence[Row]) -> list[str]:

@@ -121,7 +121,7 @@ def read_json(source: Input) -> Iterator[Batch]:
     """Extensions are no guide: many `.json` files hold lines, and some `.jsonl` an array."""
     head = source.head.decode(errors="replace").lstrip()
     # An object that its first line leaves open has been laid out over many.
-    is_document = re.match(r"\[|window\.|\{\s*\n|\{[^\n]*[\[{,] *\r?\n(?!\{\")", head)
+    is_document = re.match(r"\[|window\.|\{\s*[\r\n]|\{[^\n]*[\[{,] *\r?\n(?!\{\")", head)
     return _read_document(source) if is_document else _read_lines(source)
 
 

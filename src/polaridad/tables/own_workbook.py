@@ -26,6 +26,9 @@ def write_back(place: Place, batches: Iterable[Batch], file: IO[bytes]) -> None:
     workbook, part = place.workbook, place.workbook.parts[place.sheet]
     sheet = workbook.read(part)
     taken = set(map(column_number, set(filled_columns(sheet))))
+    for left, top, right in re.findall(rb"mergeCell ref=.([A-Z]+)(\d+):([A-Z]{1,3})", sheet):
+        if int(top) in added:
+            taken.update(range(column_number(left), column_number(right) + 1))
     spans = (range(start, start + len(names)) for start in count(place.last_column + 1))
     columns = next(span for span in spans if taken.isdisjoint(span))
     if (last := columns.stop - 1) > MAX_COLUMNS:
@@ -33,7 +36,7 @@ def write_back(place: Place, batches: Iterable[Batch], file: IO[bytes]) -> None:
     sheet = re.sub(
         rb"(<(?:\w+:)?dimension ref=.\w+:)([A-Z]+)",
         lambda size: size[1] + column_letters(max(column_number(size[2]), last)),
-        _with_cells(sheet, added, columns, place.header_row),
+        _with_cells(_unhidden(sheet, columns), added, columns, place.header_row),
     )
     changed = {part: sheet}
     # Sorting a filter or a table that left our columns out would part the rows from their results.
@@ -46,6 +49,19 @@ def write_back(place: Place, batches: Iterable[Batch], file: IO[bytes]) -> None:
             if (wider := widen(rb"\1" + column_letters(last), table)) != table:
                 changed[name] = table if b"queryTable" in table else _with_columns(wider, names)
     workbook.copy(file, changed, zipfile.ZIP_DEFLATED)
+
+
+def _unhidden(sheet: bytes, columns: range) -> bytes:
+    """People hide the empty columns beside a table, which is where ours go."""
+
+    def around(tag: re.Match[bytes]) -> bytes:
+        first, last = (int(_attribute(tag[0], end) or 0) for end in (b"min", b"max"))
+        bare = re.sub(rb"\s(?:min|max)=.\d+.", b"", tag[0][:-2])
+        ends = [(first, min(last, columns.start - 1)), (max(first, columns.stop), last)]
+        return b"".join(bare + b' min="%d" max="%d"/>' % end for end in ends if end[0] <= end[1])
+
+    sheet = re.sub(rb"<(?:\w+:)?col\s[^>]*hidden=.(?:1|true)[^>]*/>", around, sheet)
+    return re.sub(rb"<(?:\w+:)?cols>\s*</(?:\w+:)?cols>", b"", sheet)  # Excel refuses an empty list
 
 
 def _with_cells(

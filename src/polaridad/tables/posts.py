@@ -3,9 +3,11 @@
 import html
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
+from polaridad.errors import PolaridadError, listing
 from polaridad.tables.arrays import spell
 from polaridad.tables.columns import FULL_TEXTS, TEXT, candidates
 
@@ -34,25 +36,55 @@ def unwrap(record: Record, wanted: str | None, whole_file: bool) -> list[Record]
     if len(record) == 1 and isinstance(record.get("tweet"), dict):  # an account's archive
         return [record["tweet"]]
     empty_search = "search_metadata" in record and not record.get("statuses")
-    if empty_search or dig(record, "meta.result_count") == 0:
+    is_empty = whole_file and [] in record.values() and not any(record.values())
+    if is_empty or empty_search or dig(record, "meta.result_count") == 0:
         return []
-    if isinstance(record.get("data"), dict):  # the v2 stream has one post a page
-        record = record | {"data": [record["data"]]}
     if whole_file and (rows := _from_pandas(record)) is not None:
         return rows
-    keys = [key for key in record if whole_file or key in ("data", "statuses")]
-    lists = [record[key] for key in keys if record[key] and _holds_rows(record[key])]
-    own = [key for key, value in record.items() if not isinstance(value, list | dict)]
     if wanted and dig(record, wanted):
         return None
-    # The rows are where the best name for a text is; a tie goes to the record itself.
-    best = set(candidates([*own, *(key for rows in lists for key in rows[0])], TEXT, wanted))
-    if not best.isdisjoint(own):
+    if isinstance(post := record.get("data"), dict) and _has_text(post, wanted):
+        record = record | {"data": [post]}  # the v2 stream has one post a page
+    lists = {key: record[key] for key in ("data", "statuses") if _holds_rows(record.get(key))}
+    lists = lists or (dict(_lists(record)) if whole_file else {})
+    return _likeliest_list(record, lists, wanted, whole_file)
+
+
+def _likeliest_list(
+    record: Record, lists: dict[str, list[Record]], wanted: str | None, whole_file: bool
+) -> list[Record] | None:
+    """The rows are where the best name for a text is; without one, where most of the words are."""
+    own = [key for key, value in record.items() if not isinstance(value, list | dict)]
+    best = set(candidates([*own, *(k for rows in lists.values() for k in rows[0])], TEXT, wanted))
+    if not lists or best & set(own) or not (best or whole_file):
         return None
-    found = [rows for rows in lists if not best.isdisjoint(rows[0])] or (
-        lists if whole_file else []
-    )
-    return found[0] if len(found) == 1 else None
+    words = {at: _spaces(rows) for at, rows in lists.items() if not best or best & set(rows[0])}
+    largest = max(words, key=words.__getitem__)
+    if not best and 2 * words[largest] < _spaces(record):
+        return None
+    if len(rivals := [path for path in words if 2 * words[path] > words[largest]]) > 1:
+        raise PolaridadError(f"it holds several lists of rows ({listing(rivals)}); save one alone")
+    return lists[largest]
+
+
+def _has_text(record: Record, wanted: str | None) -> bool:
+    return bool(candidates([key for key in record if isinstance(record[key], str)], TEXT, wanted))
+
+
+def _lists(record: Record, path: str = "") -> Iterator[tuple[str, list[Record]]]:
+    """Each list of rows or of bare texts, at any depth, with its path."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _lists(value, f"{path}{key}.")
+        elif _holds_rows(value):
+            yield path + key, value
+        elif isinstance(value, list) and set(map(type, value)) == {str} and _spaces(value):
+            yield path + key, [{key: text} for text in value]
+
+
+def _spaces(value: Any) -> int:
+    """Ids, links and dates have next to none, so this measures free text."""
+    return json.dumps(value, separators=(",", ":")).count(" ")
 
 
 def _from_pandas(record: Record) -> list[Record] | None:
@@ -64,6 +96,8 @@ def _from_pandas(record: Record) -> list[Record] | None:
         parts = [{str(at): cell for at, cell in enumerate(part)} for part in parts]
     if not parts or not all(isinstance(p, dict) and p.keys() == parts[0].keys() for p in parts):
         return None
+    if not parts[1:] and any(map(_holds_rows, parts[0].values())):
+        return None
     counted = list(map(str, range(len(parts[0]))))
     is_counted = parts[0].keys() == set(counted)
     labels = counted if is_counted else list(parts[0])
@@ -73,8 +107,8 @@ def _from_pandas(record: Record) -> list[Record] | None:
     return rows if is_counted else [{"index": k} | row for k, row in zip(labels, rows, strict=True)]
 
 
-def _holds_rows(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
+def _holds_rows(value: Any) -> TypeGuard[list[Record]]:
+    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def included_posts(page: Record) -> dict[str, Record]:
@@ -88,7 +122,7 @@ def text_of(record: Record, column: str, included: dict[str, Record]) -> str | N
     if column not in FULL_TEXTS:
         return spell(dig(record, column))
     references = record.get("referenced_posts") or record.get("referenced_tweets")
-    for reference in references if references and _holds_rows(references) else ():
+    for reference in references if _holds_rows(references) else ():
         original = included.get(str(reference.get("id")), reference)
         if reference.get("type") in ("retweeted", "reposted") and "text" in original:
             record = original

@@ -19,6 +19,7 @@ from polaridad.tables.columns import TEXT, find_column, plain, text_candidates, 
 from polaridad.tables.delimited import read_delimited
 from polaridad.tables.formats import format_of
 from polaridad.tables.formulas import unguarded
+from polaridad.tables.headers import unique_names
 from polaridad.tables.json_rows import read_json
 from polaridad.tables.options import Layout, ReadOptions
 from polaridad.tables.sheets import read_workbook
@@ -51,7 +52,10 @@ def _read_parquet(source: Input) -> Iterator[Batch]:
         size += sum(flat(column).get_total_buffer_size() for column in piece.columns)
         source.waiting -= len(piece)
         if size > 4 * BLOCK_BYTES or len(pieces) * _PIECE_ROWS >= 2 * ROWS or not source.waiting:
-            yield Batch.of(pa.Table.from_batches(pieces).combine_chunks(), uniform=True)
+            table = pa.Table.from_batches(pieces).combine_chunks()
+            if len(set(table.column_names)) < table.num_columns:
+                table = table.rename_columns(unique_names(table.column_names))
+            yield Batch.of(table, uniform=True)
             pieces, size = [], 0
 
 
@@ -196,6 +200,8 @@ def _text_column(fields: pa.Table, wanted: str | None) -> str:
 
 
 def _validated(options: ReadOptions) -> ReadOptions:
+    if options.format not in (None, *_READERS):
+        raise PolaridadError(f"the input format should be one of {', '.join(_READERS)}")
     try:
         "a".encode(options.encoding or "utf-8")
     except LookupError:

@@ -8,6 +8,7 @@ import re
 import select
 import stat
 import sys
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -25,19 +26,13 @@ MAX_EXPANSION = 200
 """How many times its own size an archive may unpack to, once past `FREE_EXPANSION` bytes."""
 FREE_EXPANSION = 256 << 20
 
+ALIASES = {"ndjson": "jsonl", "js": "json", "tab": "tsv", "pq": "parquet", "qrel": "run"}
 BAD_BYTES = "these bytes do not fit the file's encoding"
 
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1252",
-    "mac-roman",
-    "cp850",
-]
-_UTF8_ACCENT = re.compile("á|é|í|ó|ú|ñ".encode())
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_ENCODINGS = [*_UNICODE, "cp1252", "mac-roman", "cp850"]
+# In UTF-8: a Spanish letter, `¡`, `¿`, or the start of a curly quote or of an emoji.
+_SURELY_UTF8 = re.compile(rb"\xc3[\x81-\xbc]|\xc2[\xa1\xbf]|\xe2\x80[\x90-\xa6]|\xf0\x9f")
 
 
 def in_memory(name: str, data: bytes = b"") -> io.BytesIO:
@@ -54,8 +49,9 @@ def name_of(source: Source) -> str:
 
 
 def extension_of(name: str) -> str:
-    """`csv` for `Tweets.CSV.gz`."""
-    return Path(name.lower().removesuffix(".gz")).suffix.lstrip(".")
+    """`csv` for `Tweets.CSV.gz`, and `jsonl` for its other name, `ndjson`."""
+    extension = Path(name.lower().removesuffix(".gz")).suffix.lstrip(".")
+    return ALIASES.get(extension, extension)
 
 
 def size_of(source: Source) -> int:
@@ -71,6 +67,12 @@ def check_expansion(unpacked: int, packed: int) -> None:
             f"it unpacks to over {MAX_EXPANSION} times its size; "
             "if you trust it, unpack it or save it as CSV"
         )
+
+
+def open_zip(data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    check_expansion(sum(part.file_size for part in archive.infolist()), len(data))
+    return archive
 
 
 def check_row_size(size: int, line: int) -> None:
@@ -192,7 +194,7 @@ class Input:
 
 def _detect_encoding(block: bytes) -> str:
     # For one damaged letter, the detector would read all of a UTF-8 file as DOS, in silence.
-    if _UTF8_ACCENT.search(block) and not block.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if _SURELY_UTF8.search(block) and not block.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "utf-8-sig" if block.startswith(codecs.BOM_UTF8) else "utf-8"
     import chardet
 

@@ -75,13 +75,11 @@ def read_tass(source: Input) -> Iterator[Batch]:
             parser.feed(block.lstrip() if block is source.head else block)
             pending = 0 if tweets.rows else pending + len(block)
             check_row_size(pending, parser.parser.CurrentLineNumber)
-            if tweets.rows:
-                yield Batch.of(columns_of(tweets.rows))
-                tweets.rows = []
+            yield Batch.of(columns_of(tweets.rows))
+            tweets.rows = []
         parser.close()
     except DefusedXmlException:
         raise PolaridadError("it declares XML entities, which are refused; remove them") from None
     except ParseError as error:
         raise PolaridadError(f"this is not valid XML ({error}); mend it") from None
-    if tweets.rows:
-        yield Batch.of(columns_of(tweets.rows))
+    yield Batch.of(columns_of(tweets.rows))

@@ -9,24 +9,30 @@ from polaridad.tables.arrays import strings
 from polaridad.tables.batch import Batch
 from polaridad.tables.streams import Input
 
-MESSAGE = re.compile(
+_MESSAGE = re.compile(
     r"\u200e?\[?(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?\s\d\d?:\d\d(?::\d\d)?[^\]\d:-]{0,20}?)"
-    r"(?:\]|\s[-–])\s(?:(?P<sender>[^:]{1,80}):(?:\s|$))?(?P<text>.*)"
+    r'(?:\]|\s[-–])\s(?:(?P<sender>(?:[^:"]|"[^:"]*"){1,80}):(?:\s|$))?(?P<text>.*)'
 )
 # What WhatsApp wrote, not the sender. An iPhone puts U+200E before it, in any language.
 _PLACEHOLDER = re.compile(
     r"(?m)\u200e.*|<[^<>\n]*(?:omitid[oa]|omitted|editó|edited)[^<>\n]*>"
-    r"|^.*\((?:archivo adjunto|file attached)\)$"
+    r"|^.*\((?:archivo adjunto|file attached)\)$|^(?:ubicación|location): https://\S+$"
     r"|^(?:null|(?:Se eliminó|Eliminaste) este mensaje|Este mensaje fue eliminado"
     r"|This message was deleted|You deleted this message)\.?$"
 )
+
+
+def is_chat(lines: list[str]) -> bool:
+    """A log's lines begin with a time too, but nobody sent them."""
+    senders = (found["sender"] for found in map(_MESSAGE.match, lines) if found)
+    return bool(_MESSAGE.match(lines[0])) and any(senders)
 
 
 def read_chat(source: Input) -> Iterator[Batch]:
     messages: list[tuple[str | None, str | None, list[str]]] = []
     for first, chunk in source.chunks():
         for _, line in source.lines(first, chunk):
-            if start := MESSAGE.match(line):
+            if start := _MESSAGE.match(line):
                 messages.append((start["date"], start["sender"], [start["text"]]))
             elif messages:
                 messages[-1][2].append(line)

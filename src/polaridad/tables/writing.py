@@ -25,10 +25,9 @@ from polaridad.tables.batch import Batch, Style
 from polaridad.tables.lines import csv_lines, json_lines, run_lines
 from polaridad.tables.new_workbook import write_workbook
 from polaridad.tables.own_workbook import write_back
-from polaridad.tables.streams import Source, extension_of, name_of
+from polaridad.tables.streams import ALIASES, Source, extension_of, name_of
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "xlsm", "run")
-_ALIASES = {"ndjson": "jsonl", "tab": "tsv", "qrel": "run", "pq": "parquet"}
 _ROW_GROUP_BYTES = 16 << 20
 _Map = Callable[..., Iterator[Any]]
 
@@ -44,7 +43,7 @@ def output_format(target: Source, format: str | None = None) -> str:
     """The format asked for, else the extension's; JSON Lines for standard output."""
     name = name_of(target)
     chosen = format or extension_of(name) or ("jsonl" if re.match("-$|/dev/", name) else "")
-    if (chosen := _ALIASES.get(chosen, chosen)) not in FORMATS:
+    if (chosen := ALIASES.get(chosen, chosen)) not in FORMATS:
         raise PolaridadError(
             f"cannot write {format or name!r}; the extension or format should be one of "
             + ", ".join(FORMATS)

@@ -1,16 +1,24 @@
-"""What an xlsx file holds that calamine does not tell, or would choke on."""
+"""The sheets of an xlsx workbook, with what calamine does not tell or would choke on."""
 
 import io
 import posixpath
 import re
 import zipfile
 from collections.abc import Sequence
+from functools import partial
 from typing import IO, Any, NamedTuple
 
-from polaridad.errors import PolaridadError
-from polaridad.tables.streams import check_expansion
+from polaridad.tables.grids import (
+    MAX_CELLS,
+    Grid,
+    Sheet,
+    closed_up,
+    narrowed,
+    padded,
+    zero_pattern,
+)
+from polaridad.tables.streams import check_expansion, open_zip
 
-MAX_CELLS = 50_000_000
 _FILLED = rb"""r=["']%s["'][^>]{0,200}+(?<!/)>"""
 _LETTERS = rb"[A-Za-z]{1,8}"
 
@@ -30,8 +38,7 @@ def filled_columns(sheet: bytes) -> list[bytes]:
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
-        self._packed, self.archive = len(data), zipfile.ZipFile(io.BytesIO(data))
-        check_expansion(sum(part.file_size for part in self.archive.infolist()), len(data))
+        self._packed, self.archive = len(data), open_zip(data)
         has_macros = b"sheet.macroEnabled.main" in self.read("[Content_Types].xml")
         self.extension = "xlsm" if has_macros else "xlsx"
         targets = self.related("xl/workbook.xml")
@@ -41,7 +48,7 @@ class Workbook:
             for key, value in sheet.items()
             if key.endswith("}id")
         }
-        self.grids: dict[str, tuple[list[int], list[int]]] = {}
+        self._numbers: dict[str, tuple[list[int], list[int]]] = {}
         """For each sheet that was closed up, the true numbers of its rows and columns."""
 
     def read(self, part: str) -> bytes:
@@ -65,7 +72,23 @@ class Workbook:
             for part in self.archive.namelist():
                 copy.writestr(part, changed.get(part) or self.read(part))
 
-    def for_calamine(self) -> IO[bytes]:
+    def sheets(self) -> list[Sheet]:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+        def load(name: str) -> Grid:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            top, left = sheet.start or (0, 0)
+            down, across = self._numbers.get(name) or [range(1, 1 << 32)] * 2
+            return Grid(partial(_rows, sheet), down[top:][: sheet.height], across[left:])
+
+        book = CalamineWorkbook.from_filelike(self._for_calamine())
+        return [
+            Sheet(one.name, one.visible == SheetVisibleEnum.Visible, partial(load, one.name))
+            for one in book.sheets_metadata
+            if one.typ == SheetTypeEnum.WorkSheet
+        ]
+
+    def _for_calamine(self) -> IO[bytes]:
         """Calamine copies shared strings, lays a sheet out in full, and knows no number formats."""
         lengths = dict(enumerate(map(len, self.read("xl/sharedStrings.xml").split(b"</si>"))))
         changed, zeros = {}, self._zero_formats()
@@ -85,12 +108,12 @@ class Workbook:
     def _zero_formats(self) -> dict[bytes, str]:
         """The styles that show leading zeros, with their patterns, such as `000-000`."""
         codes = {
-            form.get("numFmtId"): re.sub(r'\[.*?\]|;.*|[\\"]', "", form.get("formatCode", ""))
+            form.get("numFmtId"): zero_pattern(form.get("formatCode", ""))
             for form in self._elements("xl/styles.xml", "numFmts/{*}numFmt")
         }
         styles = self._elements("xl/styles.xml", "cellXfs/{*}xf")
-        used = {b"%d" % at: codes.get(xf.get("numFmtId"), "") for at, xf in enumerate(styles)}
-        return {at: code for at, code in used.items() if re.fullmatch("0[0 -]*0", code)}
+        used = (codes.get(style.get("numFmtId")) for style in styles)
+        return {b"%d" % at: pattern for at, pattern in enumerate(used) if pattern}
 
     def _closed_up(self, name: str, sheet: bytes) -> bytes:
         """If a far-off cell leaves the sheet mostly empty, each gap shrinks to one line."""
@@ -100,9 +123,7 @@ class Workbook:
         if max(columns, default=0) * max(rows, default=MAX_CELLS) < 1_000_000 + 8 * len(cells):
             return sheet
         rows = set(map(int, re.findall(_FILLED % (_LETTERS + rb"(\d{1,12})"), sheet)))
-        self.grids[name] = down, across = _with_gaps(rows), _with_gaps(columns)
-        if len(down) * len(across) > MAX_CELLS:
-            raise PolaridadError(f"a sheet has over {MAX_CELLS:,} cells; save it as CSV")
+        self._numbers[name] = down, across = closed_up(rows, columns)
         row_of = {true: at for at, true in enumerate(down, 1)}
         column_of = {true: column_letters(at) for at, true in enumerate(across, 1)}
         return re.sub(
@@ -124,8 +145,13 @@ class Place(NamedTuple):
     rows: Sequence[int]
 
 
-def _with_gaps(used: set[int]) -> list[int]:
-    return sorted((used | {number - 1 for number in used}) - {0})
+def _rows(sheet: Any, count: int | None) -> list[list[Any]]:
+    """An error such as `#N/A` is no value of Python's, so it is given by its name."""
+    rows = sheet.to_python(nrows=count, preserve_errors=True, empty_as_none=True)
+    return [
+        [narrowed(cell) if type(cell) is float else getattr(cell, "value", cell) for cell in row]
+        for row in rows
+    ]
 
 
 def _with_zeros(sheet: bytes, formats: dict[bytes, str]) -> bytes:
@@ -134,16 +160,11 @@ def _with_zeros(sheet: bytes, formats: dict[bytes, str]) -> bytes:
     def shown(cell: re.Match[bytes]) -> bytes:
         if re.search(rb"\st=.[^n]", cell["tag"]):
             return cell[0]
-        code = formats[cell["style"]]
-        digits = cell["number"].decode().zfill(code.count("0"))
-        extra = len(digits) - code.count("0")
-        text = digits[:extra] + code.replace("0", "{}").format(*digits[extra:])
-        return (
-            re.sub(rb"\st=.n.", b"", cell["tag"]) + b' t="str"' + cell["to"] + text.encode() + b"<"
-        )
+        text = padded(int(cell["number"]), formats[cell["style"]]).encode()
+        return re.sub(rb"\st=.n.", b"", cell["tag"]) + b' t="str"' + cell["to"] + text + b"<"
 
     tag = rb"(?P<tag><(?:\w+:)?c\s[^>]*?(?<=\s)s=.(?P<style>%s)\D[^>]*)" % b"|".join(formats)
     formula = rb"(?:<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>)?)?"
     return re.sub(
-        tag + rb"(?P<to>>\s*%s<(?:\w+:)?v>)(?P<number>\d+)(?:\.0)?<" % formula, shown, sheet
+        tag + rb"(?P<to>>\s*%s<(?:\w+:)?v>)(?P<number>\d{1,20})(?:\.0)?<" % formula, shown, sheet
     )
