@@ -10,7 +10,7 @@ from polaridad.recipes import Steps
 from polaridad.runtime.texts import RawTexts
 from polaridad.text import records
 from polaridad.text.language import DICTIONARY_FILE, Language
-from polaridad.text.normalizer import Normalizer
+from polaridad.text.normalizer import get_normalizer
 from polaridad.text.tagging import tag_in_context
 from training import corpus
 from training.dictionary.tagger import train_tagger
@@ -21,7 +21,7 @@ _SURE_COUNT, _SURE_SHARE = 30, 0.995
 
 
 def with_function_words(language: Language, tagged: list[Sentence]) -> Language:
-    tokens, _, gold = tokens_with_tags(tagged, Normalizer(language, Steps(lemmas=False)))
+    tokens, _, gold = tokens_with_tags(tagged, get_normalizer(language, Steps(lemmas=False)))
     size = len(language.tags)
     known = (tokens["word"] >= 0) & (tokens["word"] < size)
     closed = known & (gold > records.ADVERB) & (gold < records.OTHER)
@@ -34,9 +34,9 @@ def with_function_words(language: Language, tagged: list[Sentence]) -> Language:
 
 def with_usual_tags(language: Language, tweets: list[str]) -> Language:
     """Count the tagger's answers over the tweets, and over each word in a sentence of its own."""
-    normalizer = Normalizer(language, Steps())
+    normalizer = get_normalizer(language, Steps())
     words = language.words.tobytes().decode().split("\n")[:-1]
-    text = normalizer.vocabulary.clean(RawTexts.of(tweets + [f"y {word} ," for word in words]))
+    text = normalizer.vocabulary.to_letters(RawTexts.of(tweets + [f"y {word} ," for word in words]))
     tokens = normalizer.read_words(text)
     tag_in_context(tokens, text.letters, normalizer.vocabulary.entries, language.tagger)
     tokens = tokens[(tokens["word"] >= 0) & (tokens["word"] < len(words))]
@@ -65,7 +65,7 @@ def main(data: Path) -> None:
     # The treebank counts twice: its tags are more consistent than the tweets'.
     tagged = 2 * treebank + read_xlime(data / "raw/xlime/spanish_pos.txt")
     language = with_function_words(language, tagged)
-    tagger = train_tagger(tagged, Normalizer(language, Steps()))
+    tagger = train_tagger(tagged, get_normalizer(language, Steps()))
     language = with_usual_tags(dataclasses.replace(language, tagger=tagger), tweets)
     tables = {name: table for name, table in vars(language).items() if name != "rules"}
     np.savez_compressed(DICTIONARY_FILE, **tables)

@@ -6,7 +6,7 @@ from pathlib import Path
 from polaridad.recipes import Steps
 from polaridad.text.characters import UNACCENTED, as_strings
 from polaridad.text.language import spanish
-from polaridad.text.normalizer import Normalizer
+from polaridad.text.normalizer import get_normalizer
 from polaridad.text.records import TAGS
 from training.dictionary.treebanks import as_texts, first_tokens, read_conllu
 
@@ -15,7 +15,9 @@ _EVERY_TOKEN = Steps(content_filter=False, negation=False, phonetics=False, drop
 
 def main(path: Path) -> None:
     sentences = read_conllu(path)
-    result = Normalizer(spanish(), _EVERY_TOKEN)(as_texts(sentences), traced=True)
+    normalizer = get_normalizer(spanish(), _EVERY_TOKEN)
+    letters = normalizer.vocabulary.to_letters(as_texts(sentences), traced=True)
+    result = normalizer.finish(normalizer.read_sentences(letters), letters)
     places = first_tokens(sentences, result.tokens, result.text.origins)
     lemmas = [lemma for text in as_strings(result.written()[0]) for lemma in (*text.split(), "")]
     pairs = list(zip((word for sentence in sentences for word in sentence), places, strict=True))

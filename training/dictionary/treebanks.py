@@ -90,7 +90,7 @@ def tokens_with_tags(
     sentences: list[Sentence], normalizer: Normalizer
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Our tokens, their letters, and each token's gold tag or -1."""
-    text = normalizer.vocabulary.clean(as_texts(sentences), traced=True)
+    text = normalizer.vocabulary.to_letters(as_texts(sentences), traced=True)
     tokens = normalizer.read_words(text)
     places = first_tokens(sentences, tokens, text.origins)
     tags = np.array([TAGS.index(word.tag) for sentence in sentences for word in sentence])

@@ -13,7 +13,7 @@ from polaridad.runtime.arrays import text_array
 from polaridad.runtime.texts import RawTexts
 from polaridad.text import records
 from polaridad.text.language import Language, read_rules
-from polaridad.text.normalizer import Normalizer
+from polaridad.text.normalizer import get_normalizer
 from polaridad.text.tagging import TAG_COUNT, WEIGHT_ROWS
 from training.dictionary.characters import character_table
 from training.dictionary.paradigms import Paradigms, Reading
@@ -58,8 +58,8 @@ def _language(readings: dict[str, Reading], characters: np.ndarray) -> Language:
 def _bases(words: list[str], draft: Language) -> Iterable[tuple[str, str | None, bool]]:
     """Each word, the draft's word that the normaliser takes it for, and if by its suffix."""
     known = draft.words.tobytes().decode().split("\n")[:-1]
-    normalizer = Normalizer(draft, Steps(emoticons=False, sound_alikes=True))
-    tokens = normalizer.read_words(normalizer.vocabulary.clean(RawTexts.of(words)))
+    normalizer = get_normalizer(draft, Steps(emoticons=False, sound_alikes=True))
+    tokens = normalizer.read_words(normalizer.vocabulary.to_letters(RawTexts.of(words)))
     for word, token in zip(words, tokens[::2], strict=True):
         base = known[token["word"]] if 0 <= token["word"] < len(known) else None
         yield word, base, bool(token["flags"] & records.DERIVED)

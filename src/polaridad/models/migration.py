@@ -21,7 +21,7 @@ _LINEAR_CONSTANTS = {
 }
 _ENCODER_CONSTANTS = {"window": 62, "opinion_power": 4, "ending_weight": 2.0, "summary_start": 6}
 # Garbled text and markup misled these models too.
-_REPAIRS = ["escapes", "entities", "encoding", "tags", "emphasis"]
+_REPAIRS = ["escapes", "entities", "encoding", "tags"]
 
 
 def from_version_1(description: dict[str, Any], arrays: dict[str, ndarray]) -> None:

@@ -1,5 +1,6 @@
 """Texts as compiled code reads them."""
 
+import codecs
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,11 +9,11 @@ from numpy import ndarray
 
 
 def code_points(text: str) -> ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def decode(letters: ndarray) -> str:
-    return letters.tobytes().decode("utf-32-le", "surrogatepass")
+    return codecs.utf_32_le_decode(letters.tobytes(), "surrogatepass")[0]
 
 
 class RawTexts(NamedTuple):

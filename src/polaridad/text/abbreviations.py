@@ -4,19 +4,18 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.runtime.compilation import int64, kernel
-from polaridad.text.records import TOKEN
-from polaridad.text.tokens import copy_tokens
+from polaridad.text.records import TOKEN, copy_tokens
 
 
 @kernel
-def _expand_first_words(tokens: ndarray, entries: ndarray, expansions: ndarray) -> int:
+def expand_first_words(tokens: ndarray, entries: ndarray, expansions: ndarray) -> int:
     """Put each abbreviation's first word in its place, and count the words still to come."""
     extra = 0
     for token in tokens:
         at = entries[token["word"]]["expansion"]
         if at:
             token["word"] = expansions[at]
-            token["lemma"] = at + 1  # free until the next step, it marks where to go on
+            token["lemma"] = at + 1  # free until words are described, it marks where to go on
             while expansions[at + 1] >= 0:
                 at, extra = at + 1, extra + 1
     return extra
@@ -37,9 +36,8 @@ def _add_later_words(tokens: ndarray, expansions: ndarray, result: ndarray) -> N
     copy_tokens(tokens, copied, tokens.size, result, count)
 
 
-def expand_abbreviations(tokens: ndarray, entries: ndarray, expansions: ndarray) -> ndarray:
-    """`tqm` becomes `te quiero mucho`. `expansions` holds lists of words, each ended by -1."""
-    extra = _expand_first_words(tokens, entries, expansions)
+def add_later_words(tokens: ndarray, extra: int, expansions: ndarray) -> ndarray:
+    """`tqm`, now `te`, becomes `te quiero mucho`. `expansions` holds lists ended by -1."""
     if not extra:
         return tokens
     result = np.empty(tokens.size + extra, TOKEN)

@@ -18,11 +18,13 @@ _REPAIRS: dict[str, tuple[Callable[[str], Iterator[repairs.Edit]], list[str]]] =
     "escapes": (repairs.decode_escapes, [r"\\ [nrtxuU'\"]", r"\s b ['\"]", "< [U89a-fA-F]"]),
     "entities": (repairs.decode_entities, [r"& [#\w]+ ;"]),
     "encoding": (repairs.fix_encoding, [r"[ÃÂâðï√¬\u201a] [^\x00-\x7f]"]),
-    "tags": (repairs.drop_tags, ["< [/A-Za-z]", r"\[ [/A-Za-z\d]+ [\]=]"]),
-    "emphasis": (repairs.drop_emphasis, [r"\W [*_~'‘`] \w [^*_~'‘’`]+ [*_~'’`] [\W_]"]),
-    "spaced letters": (repairs.join_letters, [rf"\W {_LETTER} [\s.-] {_LETTER} [\s.-] {_LETTER}"]),
+    "tags": (repairs.drop_tags, ["< [/A-Za-z]", r"\[ /"]),
+    "spaced letters": (
+        repairs.join_letters,
+        [rf"\W {_LETTER} [\s.-] {_LETTER} [\s.-] {_LETTER} \W"],
+    ),
     "censored": (repairs.uncensor, [rf"[\s¡¿] {_LETTER}+ [01345$]+ {_LETTER}"]),
-    "inclusive": (repairs.spell_inclusive, [f"{_LETTER} @"]),
+    "inclusive": (repairs.spell_inclusive, [rf"{_LETTER} @ \W", rf"{_LETTER} @ [sS] \W"]),
 }
 REPAIRS = tuple(_REPAIRS)
 _DISGUISES = ("spaced letters", "censored", "inclusive")
@@ -60,11 +62,11 @@ def _follow(spans: ndarray, edits: list[repairs.Edit]) -> ndarray:
 
 
 class Cleaner:
-    """Makes the named repairs, then ends sentences at line breaks and drops quotation marks."""
+    """Makes the named repairs, then ends sentences at line breaks and drops quotes and emphasis."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self.names = names
-        self._signs = Signs([*(_REPAIRS[name][1] for name in names), [layout.SIGN]])
+        self._signs = Signs([*(_REPAIRS[name][1] for name in names), layout.SIGNS])
         *masks, _ = self._signs.masks
         self._repairs = [(_REPAIRS[name][0], mask) for name, mask in zip(names, masks, strict=True)]
         self._needs_repair, self._needs_work = uint64(sum(masks)), uint64(sum(self._signs.masks))
@@ -83,20 +85,20 @@ class Cleaner:
         signs = self._signs.find(texts) & self._needs_work
         if not np.count_nonzero(signs):
             return texts
-        suspects = np.flatnonzero(signs & self._needs_repair).tolist()
-        lengths, ends = texts.lengths.copy(), texts.lengths.cumsum()
+        suspects = (signs & self._needs_repair).nonzero()[0]
+        lengths, ends = texts.lengths.copy(), texts.lengths.cumsum()[suspects]
         pieces: list[ndarray] = []
         at = 0
-        for row in suspects:
-            start, end = ends[row] - lengths[row], ends[row]
-            text, rounds = self._repaired(decode(texts.characters[start:end]), int(signs[row]))
+        for row, end, found in zip(
+            suspects.tolist(), ends.tolist(), signs[suspects].tolist(), strict=True
+        ):
+            start = end - lengths[row]
+            text, rounds = self._repaired(decode(texts.characters[start:end]), found)
             if rounds:
                 pieces += texts.characters[at:start], code_points(text)
                 lengths[row], at = len(text), end
         if pieces:
-            characters = np.concatenate([*pieces, texts.characters[at:]])
-            characters.flags.writeable = False
-            texts = RawTexts(characters, lengths)
+            texts = RawTexts(np.concatenate([*pieces, texts.characters[at:]]), lengths)
         return layout.flatten(texts, signs)[0]
 
     def trace(self, text: str) -> Traced:

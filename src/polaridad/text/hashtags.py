@@ -1,17 +1,28 @@
 """Splitting hashtags into words."""
 
-import numpy as np
+from typing import NamedTuple
+
 from numpy import ndarray
 
-from polaridad.runtime.compilation import helper, int64, kernel
+from polaridad.runtime.compilation import helper, int64
 from polaridad.runtime.hashing import EMPTY_KEY, PREFIX, extend, find, key_of
-from polaridad.text.characters import DIGIT, LOWER, UPPER, Letters, unaccented
-from polaridad.text.constants import Constants
-from polaridad.text.records import HASHTAG, OPENS_HASHTAG, TOKEN, WORD
-from polaridad.text.tokens import copy_tokens, set_token
+from polaridad.text.characters import DIGIT, LOWER, UPPER, unaccented
+from polaridad.text.records import OPENS_HASHTAG, WORD, set_token
 
 _LONGEST_SPLIT = 60
 _UNREACHED = 2**30
+SCRATCH_SHAPE = 3, _LONGEST_SPLIT + 1
+
+
+class HashtagWords(NamedTuple):
+    """What splitting needs of the vocabulary and its constants."""
+
+    wanted: bool
+    index: ndarray
+    common: ndarray
+    costs: ndarray
+    cost_of_a_cut: int
+    highest_cost_per_letter: int
 
 
 @helper
@@ -26,17 +37,10 @@ def _piece_end(kinds: ndarray, start: int, stop: int) -> int:
 
 
 @helper
-def _cheapest_cuts(
-    piece: ndarray,
-    common: ndarray,
-    costs: ndarray,
-    ends: ndarray,
-    scratch: ndarray,
-    prices: tuple[int, int],
-) -> bool:
+def _cheapest_cuts(piece: ndarray, words: HashtagWords, ends: ndarray, scratch: ndarray) -> bool:
     """Fill `ends` with the end of the word at each cut of the likeliest split, if one is good."""
     totals, starts = scratch[0], scratch[1]
-    cut, highest_per_letter = prices
+    common, costs, cut = words.common, words.costs, words.cost_of_a_cut
     for at in range(piece.size + 1):
         totals[at] = _UNREACHED * (at > 0)
     for start in range(piece.size):
@@ -50,7 +54,7 @@ def _cheapest_cuts(
                 break
             if word != PREFIX and totals[start] + costs[word] + cut < totals[at + 1]:
                 totals[at + 1], starts[at + 1] = totals[start] + costs[word] + cut, start
-    if totals[piece.size] > highest_per_letter * (piece.size + 3):
+    if totals[piece.size] > words.highest_cost_per_letter * (piece.size + 3):
         return False
     end = piece.size
     while end:
@@ -58,68 +62,33 @@ def _cheapest_cuts(
     return True
 
 
-@kernel
-def _hashtag_letters(tokens: ndarray) -> int:
-    total = 0
-    for token in tokens:
-        total += (token["stop"] - token["start"]) * (token["kind"] == HASHTAG)
-    return total
-
-
-@kernel
-def _split(
-    tokens: ndarray,
+@helper
+def split_hashtag(
     letters: ndarray,
     kinds: ndarray,
-    index: ndarray,
-    common: ndarray,
-    costs: ndarray,
-    prices: tuple[int, int],
+    start: int,
+    stop: int,
+    words: HashtagWords,
     scratch: ndarray,
-    result: ndarray,
-) -> int:
-    count = copied = 0
-    ends = scratch[2]
-    for place, token in enumerate(tokens):
-        if token["kind"] != HASHTAG or token["word"] >= 0:
-            continue
-        count, copied = copy_tokens(tokens, copied, place, result, count), place + 1
-        start, stop, flags = int64(token["start"]), int64(token["stop"]), OPENS_HASHTAG
-        while start < stop:
-            if kinds[start] > DIGIT:
-                start += 1
-                continue
-            piece = letters[start : _piece_end(kinds, start, stop)]
-            splits = (
-                piece.size <= _LONGEST_SPLIT
-                and find(index, key_of(piece, 0, piece.size)) < 0
-                and _cheapest_cuts(piece, common, costs, ends, scratch, prices)
-            )
-            at = 0
-            while at < piece.size:
-                end = int64(ends[at]) if splits else piece.size
-                key = key_of(piece, at, end)
-                set_token(result[count], WORD, start + at, start + end, key, flags)
-                result[count]["word"] = find(index, key)
-                count, at, flags = count + 1, end, 0
-            start += piece.size
-    return copy_tokens(tokens, copied, tokens.size, result, count)
-
-
-def split_hashtags(
     tokens: ndarray,
-    text: Letters,
-    index: ndarray,
-    common: ndarray,
-    costs: ndarray,
-    constants: Constants,
-) -> ndarray:
-    """`#PésimoServicio` becomes `pésimo servicio`, and `#megustamucho`, `me gusta mucho`."""
-    extra = _hashtag_letters(tokens)
-    if not extra:
-        return tokens
-    result = np.empty(tokens.size + extra, TOKEN)
-    scratch = np.empty((3, _LONGEST_SPLIT + 1), np.int64)
-    prices = constants.cost_of_a_cut, constants.highest_cost_per_letter
-    count = _split(tokens, text.letters, text.kinds, index, common, costs, prices, scratch, result)
-    return result[:count]
+    count: int,
+) -> int:
+    """Append `me gusta mucho` for `#megustamucho` to `count` tokens, and give the new count."""
+    ends, flags = scratch[2], OPENS_HASHTAG
+    while start < stop:
+        if kinds[start] > DIGIT:
+            start += 1
+            continue
+        piece = letters[start : _piece_end(kinds, start, stop)]
+        splits = (
+            piece.size <= _LONGEST_SPLIT
+            and find(words.index, key_of(piece, 0, piece.size)) < 0
+            and _cheapest_cuts(piece, words, ends, scratch)
+        )
+        at = 0
+        while at < piece.size:
+            end = int64(ends[at]) if splits else piece.size
+            set_token(tokens[count], WORD, start + at, start + end, key_of(piece, at, end), flags)
+            count, at, flags = count + 1, end, 0
+        start += piece.size
+    return count

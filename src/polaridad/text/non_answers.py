@@ -9,7 +9,7 @@ from polaridad.runtime.compilation import kernel
 from polaridad.runtime.hashing import EMPTY_KEY, build_index, extend, find
 from polaridad.runtime.texts import RawTexts
 
-_LONGEST = 64
+_LONGEST = 48
 _SKIPPED = 0
 # Case, accents, spaces and punctuation make no difference; a face or an emoji does.
 _FOLDED = np.array(

@@ -9,11 +9,10 @@ from numpy import ndarray
 from polaridad.recipes import Steps
 from polaridad.runtime.texts import RawTexts
 from polaridad.text import output
-from polaridad.text.abbreviations import expand_abbreviations
+from polaridad.text.abbreviations import add_later_words, expand_first_words
 from polaridad.text.characters import Letters, as_strings
 from polaridad.text.constants import CONSTANTS, Constants
 from polaridad.text.discourse import mark_discourse
-from polaridad.text.hashtags import split_hashtags
 from polaridad.text.language import Language
 from polaridad.text.negation import mark_negation
 from polaridad.text.phonetics import match_sound_alikes
@@ -64,19 +63,19 @@ class Normalizer:
     def read_words(self, text: Letters) -> ndarray:
         """The steps that look at one word at a time."""
         steps, words, letters = self.steps, self.vocabulary, text.letters
-        tokens = split_tokens(text, words.emoticons, steps.drop_links)
-        look_up_words(tokens, words.index, words.entries)
-        if steps.hashtags:
-            tokens = split_hashtags(
-                tokens, text, words.index, words.common_words, words.costs, self.constants
-            )
+        tokens = split_tokens(text, words.emoticons, steps.drop_links, words.hashtags)
+        unknown = look_up_words(tokens, words.index, words.entries)
         if steps.spelling:
-            correct_spelling(tokens, letters, words.plain_index, words.costs, words.laugh)
-        if steps.abbreviations:
-            tokens = expand_abbreviations(tokens, words.entries, words.expansions)
+            correct_spelling(tokens, unknown, letters, words.plain_index, words.costs, words.laugh)
+        later = (
+            expand_first_words(tokens, words.entries, words.expansions)
+            if steps.abbreviations
+            else 0
+        )
         if steps.lemmas:
             strip_suffixes(
                 tokens,
+                unknown,
                 letters,
                 words.plain_index,
                 words.entries,
@@ -85,7 +84,8 @@ class Normalizer:
                 *self._suffixes,
             )
         if steps.sound_alikes:
-            match_sound_alikes(tokens, letters, words.sound_index, words.phonetics)
+            match_sound_alikes(tokens, unknown, letters, words.sound_index, words.phonetics)
+        tokens = add_later_words(tokens, later, words.expansions)  # last, as it moves the tokens
         describe_words(tokens, words.entries)
         return tokens
 

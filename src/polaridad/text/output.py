@@ -17,9 +17,9 @@ from polaridad.text.records import (
     LAST_CONTENT_TAG,
     NUMBER,
     PUNCTUATION,
+    copy_tokens,
+    is_unknown_word,
 )
-from polaridad.text.spelling import is_unknown_word
-from polaridad.text.tokens import copy_tokens
 
 _NEGATION_MARK = code_points("no_")
 

@@ -6,10 +6,9 @@ import numpy as np
 from numpy import ndarray
 
 from polaridad.runtime.compilation import helper, int64, kernel
-from polaridad.runtime.hashing import find, key_of
+from polaridad.runtime.hashing import EMPTY_KEY, find, key_of, prefetch_key
 from polaridad.text.characters import unaccented
-from polaridad.text.records import LONGEST_WORD
-from polaridad.text.spelling import is_unknown_word
+from polaridad.text.records import LONGEST_WORD, is_unknown_word
 
 # Columns of a rule: three letters to match, how many of them it consumes, the letter or two
 # that it writes, and the next rule for the same first letter. Zero stands for nothing.
@@ -98,21 +97,32 @@ def respell_all(letters: ndarray, phonetics: PhoneticRules) -> ndarray:
 @kernel
 def _match(
     tokens: ndarray,
+    unknown: ndarray,
     letters: ndarray,
     index: ndarray,
     first: ndarray,
     rules: ndarray,
     sounds: ndarray,
+    keys: ndarray,
 ) -> None:
-    for token in tokens:
+    for number, place in enumerate(unknown):
+        token, keys[number] = tokens[place], EMPTY_KEY
         if is_unknown_word(token) and token["length"] >= _SHORTEST_SOUND_ALIKE:
             word = letters[token["start"] : token["start"] + token["length"]]
-            size = write_sounds(word, first, rules, sounds)
-            token["word"] = find(index, key_of(sounds, 0, size))
+            keys[number] = key_of(sounds, 0, write_sounds(word, first, rules, sounds))
+            prefetch_key(index, keys[number])
+    for number, place in enumerate(unknown):
+        if keys[number] != EMPTY_KEY:
+            tokens[place]["word"] = find(index, keys[number])
 
 
 def match_sound_alikes(
-    tokens: ndarray, letters: ndarray, sound_index: ndarray, phonetics: PhoneticRules
+    tokens: ndarray,
+    unknown: ndarray,
+    letters: ndarray,
+    sound_index: ndarray,
+    phonetics: PhoneticRules,
 ) -> None:
     """Read an unknown word as a common one that sounds the same: `kiero` as `quiero`."""
-    _match(tokens, letters, sound_index, *phonetics, np.empty(LONGEST_WORD, np.uint32))
+    sounds, keys = np.empty(LONGEST_WORD, np.uint32), np.empty(unknown.size, np.uint64)
+    _match(tokens, unknown, letters, sound_index, *phonetics, sounds, keys)

@@ -9,7 +9,7 @@ from polaridad.runtime.compilation import helper, kernel
 from polaridad.runtime.hashing import EMPTY_KEY, PREFIX, build_prefix_index, extend, find
 from polaridad.text.records import END_OF_TEXT, HOLDS_CUE, IN_PHRASE, NEGATION, PLAIN
 
-_OPENINGS = 2**17
+_OPENINGS = 2**18
 
 
 class Phrases(NamedTuple):
@@ -54,7 +54,7 @@ def match_phrases(
     """Give the longest phrase's role and score to its first token: `sin embargo`, `de lujo`."""
     for at in range(tokens.size - 1):
         byte, bit = _opening(tokens, at)
-        first = tokens[at]
+        first = tokens[uint64(at)]
         if not openings[byte] & bit or first["flags"] & IN_PHRASE or first["lemma"] < 0:
             continue
         key, later, stop, phrase = extend(EMPTY_KEY, first["lemma"] + 2), at + 1, at, -1

@@ -1,6 +1,9 @@
 """The two records that all steps share: a token of a text and a word of the vocabulary."""
 
 import numpy as np
+from numpy import ndarray, uint64
+
+from polaridad.runtime.compilation import helper
 
 # What a token is. An END token closes each text, so steps need no other bounds.
 WORD, HASHTAG, NUMBER, PUNCTUATION, EMOTICON, LINK, END_OF_TEXT = range(7)
@@ -68,3 +71,30 @@ ENTRY = np.dtype(
     ],
     align=True,
 )
+_NUMBERS_PER_TOKEN = TOKEN.itemsize // 8
+
+
+@helper
+def set_token(token: np.void, kind: int, start: int, stop: int, key: uint64, flags: int) -> None:
+    token["key"], token["start"], token["stop"] = key, start, stop
+    token["word"] = token["lemma"] = -1
+    longest = 1 if kind == PUNCTUATION else LONGEST_WORD  # `!!!` is written `!`
+    token["length"], token["kind"], token["flags"] = min(stop - start, longest), kind, flags
+    token["tag"] = token["role"] = token["negation"] = token["zone"] = token["score"] = 0
+
+
+@helper
+def copy_tokens(tokens: ndarray, start: int, stop: int, result: ndarray, count: int) -> int:
+    """Append a run of tokens to the first `count` of `result`, and give the new count."""
+    # As plain numbers they are copied several times faster than field by field.
+    source, target = tokens.view(uint64), result.view(uint64)
+    for at in range((stop - start) * _NUMBERS_PER_TOKEN):
+        target[uint64(count * _NUMBERS_PER_TOKEN + at)] = source[
+            uint64(start * _NUMBERS_PER_TOKEN + at)
+        ]
+    return count + stop - start
+
+
+@helper
+def is_unknown_word(token: np.void) -> bool:
+    return (token["word"] < 0) & (token["kind"] <= HASHTAG)

@@ -23,9 +23,6 @@ _TAG = re.compile(
     rf"[<\[]/?(?:({_BLOCKS})|{_INLINE})(?:(?:\s+[\w:-]+)*=[^<>\[\]]{{0,2000}})? ?/?[>\]]",
     re.IGNORECASE,
 )
-_EMPHASIS = re.compile(
-    r"(?<![\w@#/])([*_~'‘`]{1,3})[^\W_][^*_~'‘’`\n]{0,300}(?<=[\w.!?])([*_~'’`]{1,3})(?!\w)"
-)
 _SPACED = re.compile(
     r"(?<![\w.])(?:[A-ZÁÉÍÓÚÑ]([ .-])(?:[A-ZÁÉÍÓÚÑ]\1)+[A-ZÁÉÍÓÚÑ]"
     r"|[^\W\d_]([ .-])(?:[a-záéíóúñ]\2){2,}[a-záéíóúñ])(?!\w)"
@@ -67,13 +64,6 @@ def drop_tags(text: str) -> Iterator[Edit]:
     """`<b>` and `[b]` go, and `<br>` is a line break. `<malo>` is no tag, and stays."""
     for tag in _TAG.finditer(text):
         yield *tag.span(), "\n" if tag[1] else ""
-
-
-def drop_emphasis(text: str) -> Iterator[Edit]:
-    """`no lo *recomiendo*` becomes `no lo recomiendo`."""
-    for marked in _EMPHASIS.finditer(text):
-        yield *marked.span(1), ""
-        yield *marked.span(2), ""
 
 
 def join_letters(text: str) -> Iterator[Edit]:

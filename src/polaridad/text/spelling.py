@@ -6,7 +6,7 @@ from numpy import ndarray, uint64
 from polaridad.runtime.compilation import helper, int64, kernel
 from polaridad.runtime.hashing import EMPTY_KEY, extend, find, key_of
 from polaridad.text.characters import unaccented
-from polaridad.text.records import EMPHATIC, HASHTAG, LONGEST_WORD
+from polaridad.text.records import EMPHATIC, LONGEST_WORD
 
 # The letters that Spanish doubles, and how much rarer (in the dictionary's costs) a word may be
 # and still win by keeping its double: `perrrro` is `perro`, though `pero` is commoner.
@@ -25,11 +25,6 @@ def plain_key(letters: ndarray, start: int, stop: int) -> uint64:
     for at in range(start, stop):
         key = extend(key, unaccented(letters[uint64(at)]))
     return key
-
-
-@helper
-def is_unknown_word(token: np.void) -> bool:
-    return (token["word"] < 0) & (token["kind"] <= HASHTAG)
 
 
 @helper
@@ -99,12 +94,16 @@ def _shorten_runs(word: ndarray) -> int:
 
 @kernel
 def correct_spelling(
-    tokens: ndarray, letters: ndarray, plain_index: ndarray, costs: ndarray, laugh: int
+    tokens: ndarray,
+    unknown: ndarray,
+    letters: ndarray,
+    plain_index: ndarray,
+    costs: ndarray,
+    laugh: int,
 ) -> None:
     """`ruidoooo` becomes `ruido`; `jijijji`, `ja`; `tambien`, `también`."""
-    for token in tokens:
-        if not is_unknown_word(token):
-            continue
+    for place in unknown:
+        token = tokens[place]
         word = letters[token["start"] : token["stop"]]
         token["word"] = (
             laugh if _is_laughter(word) else find(plain_index, plain_key(word, 0, word.size))

@@ -19,8 +19,9 @@ from polaridad.text.records import (
     PARTICIPLE,
     STANDARD,
     VERB,
+    is_unknown_word,
 )
-from polaridad.text.spelling import is_unknown_word, plain_key
+from polaridad.text.spelling import plain_key
 
 _SHORTEST_STEM = 2
 _LONGEST_REPLACEMENT = 4
@@ -56,13 +57,14 @@ def compile_suffixes(rows: list[list[str]]) -> SuffixRules:
     rules = np.array([rule for group in by_ending.values() for rule in group], np.int32)
     sizes = np.array([len(group) for group in by_ending.values()])
     rules[sizes.cumsum() - 1, _LAST] = 1
-    backwards = code_points("\0".join(by_ending) + "\0").copy()
+    backwards = code_points("\0".join(by_ending) + "\0")
     return SuffixRules(build_prefix_index(backwards, sizes.cumsum() - sizes), rules)
 
 
 @kernel
 def strip_suffixes(
     tokens: ndarray,
+    unknown: ndarray,
     letters: ndarray,
     plain_index: ndarray,
     entries: ndarray,
@@ -75,7 +77,8 @@ def strip_suffixes(
 
     Of an ending's rules the first that fits counts; of several endings, the commonest base wins.
     """
-    for token in tokens:
+    for place in unknown:
+        token = tokens[place]
         if not is_unknown_word(token):
             continue
         start, backwards, lowest = int64(token["start"]), EMPTY_KEY, 255

@@ -14,6 +14,7 @@ from polaridad.runtime.hashing import (
     prefetch_key,
 )
 from polaridad.text.characters import DIGIT, EMOJI, END, JOINER, SPACE, SYMBOL, UPPER, Letters
+from polaridad.text.hashtags import SCRATCH_SHAPE, HashtagWords, split_hashtag
 from polaridad.text.links import address_end, name_end, retweet_end
 from polaridad.text.records import (
     CAPITAL,
@@ -21,37 +22,16 @@ from polaridad.text.records import (
     END_OF_TEXT,
     HASHTAG,
     LINK,
-    LONGEST_WORD,
     NUMBER,
     PUNCTUATION,
     TOKEN,
     WORD,
+    is_unknown_word,
+    set_token,
 )
 
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 _SKIPPED = 255
-_NUMBERS_PER_TOKEN = TOKEN.itemsize // 8
-
-
-@helper
-def set_token(token: np.void, kind: int, start: int, stop: int, key: uint64, flags: int) -> None:
-    token["key"], token["start"], token["stop"] = key, start, stop
-    token["word"] = token["lemma"] = -1
-    longest = 1 if kind == PUNCTUATION else LONGEST_WORD  # `!!!` is written `!`
-    token["length"], token["kind"], token["flags"] = min(stop - start, longest), kind, flags
-    token["tag"] = token["role"] = token["negation"] = token["zone"] = token["score"] = 0
-
-
-@helper
-def copy_tokens(tokens: ndarray, start: int, stop: int, result: ndarray, count: int) -> int:
-    """Append a run of tokens to the first `count` of `result`, and give the new count."""
-    # As plain numbers they are copied several times faster than field by field.
-    source, target = tokens.view(uint64), result.view(uint64)
-    for at in range((stop - start) * _NUMBERS_PER_TOKEN):
-        target[uint64(count * _NUMBERS_PER_TOKEN + at)] = source[
-            uint64(start * _NUMBERS_PER_TOKEN + at)
-        ]
-    return count + stop - start
 
 
 @helper
@@ -155,6 +135,8 @@ def _split(
     kinds: ndarray,
     emoticons: ndarray,
     drop_links: bool,
+    hashtags: HashtagWords,
+    scratch: ndarray,
     tokens: ndarray,
     blank: ndarray,
 ) -> int:
@@ -184,7 +166,13 @@ def _split(
             kind, at, key = _read_unusual(letters, kinds, start, at, key, emoticons)
             if kind == _SKIPPED or (kind == LINK and drop_links):
                 continue
-            start += kind == HASHTAG
+            if kind == HASHTAG:
+                start += 1
+                if hashtags.wanted and find(hashtags.index, key) < 0:
+                    count = split_hashtag(
+                        letters, kinds, start, at, hashtags, scratch, tokens, count
+                    )
+                    continue
         token = tokens[uint64(count)]
         set_token(token, kind, start, at, key, CAPITAL * (kinds[uint64(start)] == UPPER))
         count += 1
@@ -199,16 +187,30 @@ def _none_if(condition: bool, word: int) -> int:
 
 
 @kernel
-def look_up_words(tokens: ndarray, index: ndarray, entries: ndarray) -> None:
-    """Find in the vocabulary each token that is spelt as it is there."""
+def _look_up(tokens: ndarray, index: ndarray, entries: ndarray, unknown: ndarray) -> int:
+    count = 0
     for at in range(tokens.size):
         prefetch_key(index, tokens[uint64(min(at + LOOK_AHEAD, tokens.size - 1))]["key"])
         token = tokens[at]
         word = token["word"] = _none_if(token["kind"] == END_OF_TEXT, find(index, token["key"]))
         prefetch(entries, word)
+        unknown[uint64(count)] = at
+        count += is_unknown_word(token)
+    return count
 
 
-def split_tokens(text: Letters, emoticons: ndarray, drop_links: bool) -> ndarray:
+def look_up_words(tokens: ndarray, index: ndarray, entries: ndarray) -> ndarray:
+    """Find in the vocabulary each token that is spelt as it is there; list the other words."""
+    unknown = np.empty(tokens.size, np.uint32)
+    return unknown[: _look_up(tokens, index, entries, unknown)]
+
+
+def split_tokens(
+    text: Letters, emoticons: ndarray, drop_links: bool, hashtags: HashtagWords
+) -> ndarray:
     """`"rt @a: hola:) #sol"` has the tokens `hola`, `:)` and `sol`, a hashtag."""
-    tokens = np.empty(text.letters.size, TOKEN)
-    return tokens[: _split(text.letters, text.kinds, emoticons, drop_links, tokens, text.blank)]
+    tokens, scratch = np.empty(text.letters.size, TOKEN), np.empty(SCRATCH_SHAPE, np.int64)
+    count = _split(
+        text.letters, text.kinds, emoticons, drop_links, hashtags, scratch, tokens, text.blank
+    )
+    return tokens[:count]

@@ -12,6 +12,7 @@ from polaridad.runtime.texts import RawTexts, code_points
 from polaridad.text import records
 from polaridad.text.characters import EMOJI, KIND_SHIFT, remove_accents, to_letters, without_accents
 from polaridad.text.constants import Constants
+from polaridad.text.hashtags import HashtagWords
 from polaridad.text.language import Language
 from polaridad.text.output import Spellings
 from polaridad.text.phonetics import compile_phonetics, respell_all
@@ -187,7 +188,8 @@ class Vocabulary:
         if steps.sound_alikes:
             sounds = string_keys(respell_all(letters_of(chosen), self.phonetics))
             self.sound_index = build_index(sounds, np.flatnonzero(chosen))
-        if steps.hashtags:
-            # The shorter a piece, the commoner it must be, or initials would split any name.
-            chosen &= self.costs[: chosen.size] <= 16 + 11 * lengths
-            self.common_words = build_prefix_index(letters_of(chosen), np.flatnonzero(chosen))
+        # The shorter a piece, the commoner it must be, or initials would split any name.
+        chosen &= (self.costs[: chosen.size] <= 16 + 11 * lengths) & steps.hashtags
+        common = build_prefix_index(letters_of(chosen), np.flatnonzero(chosen))
+        prices = self._constants.cost_of_a_cut, self._constants.highest_cost_per_letter
+        self.hashtags = HashtagWords(steps.hashtags, self.index, common, self.costs, *prices)
