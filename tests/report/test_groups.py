@@ -19,8 +19,8 @@ def test_groups_are_ranked_and_only_sure_differences_are_claimed(figures_of, tex
 def test_close_groups_cannot_be_told_apart(figures_of, texts, said):
     columns = {"texto": texts(22, 18) + texts(18, 22), "marca": ["a"] * 40 + ["b"] * 40}
     assert said(figures_of(columns, by=["marca"]))["groups"] == (
-        "By marca, the groups cannot be told apart: balances such as −10 and +10 may differ by "
-        "chance."
+        "By marca, the groups’ balances cannot be told apart: figures such as −10 and +10 may "
+        "differ by chance."
     )
 
 

@@ -35,6 +35,11 @@ def test_parts_add_up_to_their_whole(counts, others):
     assert all(abs(p - 100 * n / total) < 1 for p, n in zip(percents, counts, strict=True))
 
 
+def test_a_label_without_texts_never_absorbs_the_rounding():
+    assert apportion([0, 190], 200, 94) == [0, 94]
+    assert apportion([0, 186], 200, 94) == [0, 94]
+
+
 def test_printed_shares_add_up(figures_of, texts):
     figures = figures_of({"texto": texts(1, 1, 1)}, levels=3)
     assert [(x.label, x.percent) for x in figures.shares] == [("P", 33), ("NEU", 34), ("N", 33)]

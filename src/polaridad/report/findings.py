@@ -10,7 +10,7 @@ from polaridad.report.tallies import Tally
 from polaridad.report.wording import Wording, clip
 
 _FEWEST, _MOST = 3, 5
-_MUCH_LEFT_OUT, _LITTLE_AGREEMENT, _CLOSE = 0.05, 0.75, 0.9
+_MUCH_LEFT_OUT, _LITTLE_AGREEMENT, _CLOSE, _MINOR = 0.05, 0.75, 0.9, 0.15
 _SECTIONS = ("shares", "aspects", "targets", "groups", "trend", "trust", "omissions")
 
 
@@ -69,10 +69,12 @@ def _aspects(figures: Figures, say: Wording) -> str:
         }
 
     specific = [aspect for aspect in figures.aspects if aspect.name not in VAGUE]
+    # Where nearly all opinions are on one side, the leader of the other is no news.
+    least = max(1, _MINOR * max((max(x.praised, x.criticised) for x in specific), default=0))
     clauses = []
     for side in ("criticised", "praised"):
         ranked = sorted(specific, key=lambda aspect: -getattr(aspect, side))
-        if ranked and (most := getattr(ranked[0], side)) > 1:
+        if ranked and (most := getattr(ranked[0], side)) > least:
             close = [names[x.name] for x in ranked[1:2] if getattr(x, side) >= _CLOSE * most]
             tie = say("found_close", aspect=close[0]) if close else ""
             clauses.append(say(f"found_{side}", **named(ranked[0], side)) + tie)

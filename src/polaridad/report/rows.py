@@ -33,7 +33,7 @@ COUNTED, NON_ANSWER, FOREIGN = range(3)
 _MOST_SIDES = 4
 _ROWS_A_STEP, _ROWS_AN_ENCODER_STEP = 32_768, 1_024
 # Telling a language takes many times as long as a linear model does.
-_MOST_FULLY_IDENTIFIED = 10_000
+_MOST_FULLY_IDENTIFIED = 5_000
 # What `accurate` reads for a model that finds no opinions: a second or two, and more in a long job.
 _FEWEST_LENT, _MOST_LENT, _ROWS_FOR_EACH_LENT, _CHARACTERS_A_LENT_TEXT = 300, 1_500, 800, 200
 

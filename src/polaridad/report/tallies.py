@@ -35,7 +35,9 @@ def apportion(counts: Sequence[int], total: int, whole: int) -> list[int]:
     """Each count's whole percentage of `total`, such that they add up to `whole`."""
     exact = 100 * np.array(counts) / total
     percents = np.floor(exact).astype(int)
-    percents[np.argsort(percents - exact, kind="stable")[: whole - percents.sum()]] += 1
+    order, missing = np.lexsort((-exact, percents - exact)), whole - percents.sum()
+    # When both sides were rounded up from a half, the rest must give a point back.
+    percents[order[: abs(missing)]] += np.sign(missing)
     return percents.tolist()
 
 
