@@ -30,7 +30,7 @@ MOST_LABELS_ONE_AGAINST_ONE = 50
 # How freely a user's model may reweigh its base model's outputs, against the recipe's c.
 _REWEIGHING_SCALE = 0.1
 # The same for the encoder's summary of a text. For polarities the base knows most of it already.
-_SUMMARY_SCALE_FOR_POLARITIES, _SUMMARY_SCALE = 0.3, 2.0
+_SUMMARY_SCALE_FOR_POLARITIES, _SUMMARY_SCALE = 0.5, 3.0
 
 
 def _encode(labels: Iterable[Any]) -> tuple[tuple[str, ...], ndarray]:

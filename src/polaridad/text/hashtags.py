@@ -18,8 +18,9 @@ class HashtagWords(NamedTuple):
     """What splitting needs of the vocabulary and its constants."""
 
     wanted: bool
-    index: ndarray
+    every: ndarray
     common: ndarray
+    """The indexes of every word, and of the common ones with their beginnings."""
     costs: ndarray
     cost_of_a_cut: int
     highest_cost_per_letter: int
@@ -82,7 +83,7 @@ def split_hashtag(
         piece = letters[start : _piece_end(kinds, start, stop)]
         splits = (
             piece.size <= _LONGEST_SPLIT
-            and find(words.index, key_of(piece, 0, piece.size)) < 0
+            and find(words.every, key_of(piece, 0, piece.size)) < 0
             and _cheapest_cuts(piece, words, ends, scratch)
         )
         at = 0

@@ -168,7 +168,7 @@ def _split(
                 continue
             if kind == HASHTAG:
                 start += 1
-                if hashtags.wanted and find(hashtags.index, key) < 0:
+                if hashtags.wanted and find(hashtags.every, key) < 0:
                     count = split_hashtag(
                         letters, kinds, start, at, hashtags, scratch, tokens, count
                     )
