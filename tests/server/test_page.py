@@ -100,3 +100,13 @@ def test_with_a_token_and_labels_that_are_not_polarities(visit, locked):
     page.set_input_files("#file", file)
     page.get_by_role("button", name="See the report").click()
     expect(page.locator("#report")).to_contain_text("envío")
+
+
+def test_opinions_are_highlighted_and_words_are_weighed_on_request(visit, accurate):
+    page = visit(accurate.url)
+    page.fill("#text", "😍😍 La paella estaba riquísima, pero el camarero fue muy antipático")
+    expect(page.locator("#opinions mark.p")).to_have_text(re.compile(r"^paellaComida.* \+$"))
+    expect(page.locator("#opinions mark.n")).to_have_text(re.compile("^camareroPersonal.* −$"))
+    assert page.locator("#why").is_hidden()
+    page.get_by_role("button", name="Ver qué palabras pesan").click()
+    expect(page.locator("#shaded mark", has_text="antipático")).to_be_visible()

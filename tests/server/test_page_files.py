@@ -135,9 +135,9 @@ def test_two_long_questions_in_one_go(visit, server, survey):
         page.get_by_role("checkbox", name=question).check()
     page.get_by_label("Niveles").select_option("3")
     press(page, "Ver el informe")
-    expect(page.locator("#report")).to_contain_text("Trato excelente")
-    press(page, QUESTIONS[1])
-    expect(page.locator("#report")).to_contain_text("Comida horrible")
+    expect(page.locator("#report")).to_contain_text("18 textos")
+    for about in ("del trato", "de la comida"):
+        expect(page.locator("#report .groups")).to_contain_text(about)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     with downloaded(page, "Descargar el archivo etiquetado").path().open("rb") as file:
         _, names, cells, *_ = openpyxl.load_workbook(file)["Respuestas"].values

@@ -11,6 +11,7 @@ from numpy import ndarray
 from polaridad.errors import PolaridadError
 from polaridad.evaluation.outcomes import shared_levels
 from polaridad.labels import parse_ratings, usual_spellings
+from polaridad.report.own_labels import OwnLabel, offered_labels, read_own_labels
 from polaridad.report.wording import Problem
 from polaridad.tables import LABEL, Batch, as_text, find_column, guess_column
 from polaridad.tables.columns import DATE, GROUP, Role, candidates, without_predictions
@@ -81,6 +82,7 @@ class Columns:
     truth: Truth | None = None
     doubts: dict[str, PolaridadError] = field(default_factory=dict)
     """Why columns that we found by ourselves could not be used."""
+    own_labels: list[OwnLabel] = field(default_factory=list)
 
 
 def read_columns(batches: Iterable[Batch], choices: Choices, labels: Sequence[str]) -> Columns:
@@ -89,7 +91,10 @@ def read_columns(batches: Iterable[Batch], choices: Choices, labels: Sequence[st
     wanted += [(GROUP, name) for name in choices.by]
     names: list[str | None] = [None] * len(wanted)
     pieces: list[list[pa.ChunkedArray]] = []
+    own_labels: list[OwnLabel] = []
     for batch in batches:
+        start = sum(len(texts) for texts, *_ in pieces)
+        own_labels += read_own_labels(batch, start, offered_labels(labels))
         # Another file, or a later part of a JSON one, may bring other columns.
         found = [
             name if name in batch.table.column_names else _find(batch.table, *asked, not pieces)
@@ -111,6 +116,7 @@ def read_columns(batches: Iterable[Batch], choices: Choices, labels: Sequence[st
     if batch.each_text:
         groupings = {"": questions, **groupings}
     columns = Columns(texts, [_coded(name or "", cells) for name, cells in groupings.items()])
+    columns.own_labels = own_labels
     try:
         columns.dates = _dated(date_column, dates, choices.date_order) if date_column else None
     except PolaridadError as error:

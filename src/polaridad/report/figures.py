@@ -15,6 +15,7 @@ from polaridad.report.aspects import (
     mentions,
     most_criticised,
 )
+from polaridad.report.correction import Correction, correction
 from polaridad.report.differences import FALSE_ALARMS
 from polaridad.report.groups import Ranking, ranking
 from polaridad.report.hashtags import Hashtag, hashtags
@@ -38,6 +39,7 @@ class Figures:
     sides: list[str]
     overall: Tally
     shares: list[LabelShare]
+    correction: Correction | None
     read_for_opinions: int
     """The texts that aspects and emotions rest on: all, or a sample."""
     aspects: list[Aspect]
@@ -69,6 +71,8 @@ def compute_figures(rows: AssessedRows, layouts: Sequence[Layout]) -> Figures:
         sides=rows.sides,
         overall=rows.tally()[0],
         shares=label_shares(rows),
+        # Each file has a sample of its own, and together they are no sample of the whole.
+        correction=correction(rows) if len(layouts) == 1 else None,
         read_for_opinions=rows.opinions.rows.size,
         aspects=found,
         most_criticised=most_criticised(rows, subjects),

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from polaridad.report import findings
 from polaridad.report.chart import chart
+from polaridad.report.correction import Correction
 from polaridad.report.figures import DOUBTFUL, Figures
 from polaridad.report.groups import SMALL
 from polaridad.report.periods import FEWEST_TEXTS
@@ -37,6 +38,8 @@ def render_page(
         "img-src data:; base-uri 'none'; form-action 'none'",
         wordings=[Wording(code) for code in ([language] if language else LANGUAGES)],
         figures=figures,
+        correction=figures.correction,
+        polar=figures.polar,
         model=PurePath(model).name,
         title=title,
         tones=_tones(figures),
@@ -45,6 +48,12 @@ def render_page(
         limits={"small": SMALL, "thin": FEWEST_TEXTS, "doubtful": DOUBTFUL},
     )
     return page.encode(errors="replace")  # a file's name may be no valid Unicode
+
+
+def render_correction(correction: Correction, polar: bool, language: str) -> str:
+    """That section alone, which the server's page puts in a report that it already has."""
+    section = _TEMPLATES.get_template("sections/correction.html")
+    return section.render(correction=correction, polar=polar, say=Wording(language))
 
 
 def _joined(*names: str) -> Markup:

@@ -17,6 +17,7 @@ from polaridad.models.model import Model, load
 from polaridad.models.results import Results
 from polaridad.report.columns import Choices, Coded, Dated, Truth, read_columns
 from polaridad.report.opinions import SIGNS, Opinions
+from polaridad.report.own_labels import OwnLabel, offered_labels
 from polaridad.report.sieve import may_be_foreign
 from polaridad.report.tallies import Tally
 from polaridad.report.wording import Problem
@@ -66,6 +67,9 @@ class AssessedRows:
     confidence: ndarray
     """At three levels, since a doubt between `P` and `P+` is no doubt that a text is praise."""
     score: ndarray
+    chances: ndarray
+    """The probabilities of the labels that a user can check the model on."""
+    own_labels: list[OwnLabel]
     groupings: list[Coded]
     dates: Dated | None
     truth: Truth | None
@@ -131,10 +135,12 @@ def assess_rows(
         results = model.assess(some, levels, threads, add=add, targets=choices.targets)
         parts["fates"].append(fates := _fates(some, results, is_hurried))
         kept = np.flatnonzero(fates == COUNTED)
-        confidence = (results.at(3) if levels else results).confidence
+        coarse = results.at(3) if levels else results
+        confidence = coarse.confidence
         parts["codes"].append(results.codes[kept])
         parts["confidence"].append(confidence[kept])
         parts["score"].append((confidence if results.score is None else results.score)[kept])
+        parts["chances"].append(coarse.probabilities[kept, : len(offered_labels(labels))])
         for name in choices.targets:
             towards = [SIGNS[label] if label else UNNAMED for label in results.targets[name]]
             signs[name].append(np.array(towards, np.int8)[kept])
@@ -145,7 +151,7 @@ def assess_rows(
     if not counted:
         raise Problem("nothing_counts")
 
-    fates, codes, confidence, score = map(np.concatenate, parts.values())
+    fates, codes, confidence, score, chances = map(np.concatenate, parts.values())
     places = read[fates == COUNTED]
     counted_texts = _taken(columns.texts, places)
     return AssessedRows(
@@ -164,6 +170,8 @@ def assess_rows(
         codes=codes,
         confidence=confidence,
         score=score,
+        chances=chances,
+        own_labels=columns.own_labels,
         groupings=[grouping[places] for grouping in columns.groupings],
         dates=columns.dates and columns.dates[places],
         truth=columns.truth and columns.truth[places],

@@ -35,7 +35,8 @@ class Sheets:
 
     def __iter__(self) -> Iterator[Sheet]:
         figures = self._figures
-        sheets = [self._findings(), self._shares(), *self._subjects(), self._targets()]
+        sheets = [self._findings(), self._shares(), self._correction()]
+        sheets += [*self._subjects(), self._targets()]
         for ranking in figures.rankings:
             sheets += [self._groups(ranking), self._aspects_by_group(ranking)]
         if figures.trend and figures.trend.drawn:
@@ -76,6 +77,16 @@ class Sheets:
             for x in self._figures.shares
         ]
         return self._sheet("shares", "label texts percent low high", rows)
+
+    def _correction(self) -> Sheet:
+        rows: list[list[Any]] = []
+        if found := self._figures.correction:
+            for label, by_model, (_, *interval), percent in found.shares:
+                figures = [_percent(by_model), Percent(percent), *map(_percent, interval)]
+                rows.append([self._label(label), *figures])
+            accuracy = map(_percent, found.accuracy)
+            rows.append([self._say("accuracy"), None, *accuracy, found.checked])
+        return self._sheet("correction", "label by_model corrected low high texts", rows)
 
     def _subjects(self) -> list[Sheet]:
         figures, read = self._figures, self._figures.read_for_opinions

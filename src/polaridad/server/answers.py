@@ -4,13 +4,24 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from polaridad.errors import PolaridadError
 from polaridad.models.columns import AS_LISTS, result_columns
 from polaridad.models.heads import OPINIONS
 from polaridad.models.model import Model
 from polaridad.models.opinions import Opinion
 from polaridad.models.results import Results
+from polaridad.report.correction import correct
+from polaridad.report.own_labels import offered_labels
+from polaridad.report.page import render_correction
 from polaridad.report.quotes import shades
-from polaridad.server.schemas import Explained, ExplainRequest, PredictRequest, TextsRequest
+from polaridad.report.wording import LANGUAGES
+from polaridad.server.schemas import (
+    CheckRequest,
+    Explained,
+    ExplainRequest,
+    PredictRequest,
+    TextsRequest,
+)
 
 _HALF_AN_EMOJI = re.compile("[\ud800-\udfff]")
 _AWKWARD = "No me gustooo 😡 @ana #QueMal http://a.example\n<b>PÃ©simo</b> &amp; *caro*"
@@ -44,7 +55,7 @@ class Answers:
     def verdict(self, asked: ExplainRequest) -> Answer:
         """For the page, whose confidence is that of three levels: `P` or `P+` is no real doubt."""
         add = [OPINIONS] if OPINIONS in self._model.heads else []
-        results = self._model.assess(asked.texts, add=add)
+        results = self._model.assess(asked.texts, self._model.levels, add=add)
         verdicts, coarse = _rows(results, add), results.at(self._model.levels and 3)
         for verdict, confidence in zip(verdicts, coarse.confidence.tolist(), strict=True):
             verdict["confidence"] = confidence
@@ -52,6 +63,19 @@ class Answers:
             for verdict, explained in zip(verdicts, self.explain(asked)["results"], strict=True):
                 verdict["shades"] = explained.shades
         return {"results": verdicts}
+
+    def check(self, asked: CheckRequest) -> Answer:
+        """For the page: the report's section on corrected shares, in every language."""
+        levels = self._model.levels
+        labels = offered_labels(self._model.labels_at(levels))
+        counts, chances = asked.population
+        widths = {len(counts), len(chances), *(len(one.chances) for one in asked.sample)}
+        if widths != {len(labels)} or sum(counts) < len(asked.sample):
+            raise PolaridadError("these figures are not this model's; reload the page")
+        found = correct(labels, asked.population, asked.sample)
+        return {
+            "sections": {code: render_correction(found, bool(levels), code) for code in LANGUAGES}
+        }
 
     def _explained(self, text: str | None, levels: int | None) -> Explained:
         if text is None:

@@ -13,21 +13,25 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from polaridad.labels import LEVELS
-from polaridad.models.model import Model
+from polaridad.models.heads import OPINIONS
+from polaridad.models.model import BUNDLED, Model
 from polaridad.report import wording as report
+from polaridad.report.correction import FEWEST_CHECKED
+from polaridad.report.figures import DOUBTFUL
+from polaridad.report.own_labels import offered_labels
 from polaridad.report.wording import LANGUAGES
 from polaridad.server import schemas
 
 PAGES = Path(__file__).with_name("pages")
 SCRIPTS = PAGES / "scripts"
 _STYLES = (report.PAGES / "base.css", report.PAGES / "report.css", PAGES / "page.css")
-_FROM_THE_REPORT = ("language", "level")
+_FROM_THE_REPORT = ("language", "level", "aspect", "short_aspect")
 
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say that it is plain text
 
 
 class Home:
-    def __init__(self, model: Model, locked: bool, language: str | None) -> None:
+    def __init__(self, model: Model, name: str, locked: bool, language: str | None) -> None:
         self._language = language
         style = "".join(path.read_text("utf-8") for path in _STYLES)
         self._policy = (
@@ -41,7 +45,11 @@ class Home:
             "locked": locked,
             "levels": levels,
             "schemes": {count: model.labels_at(count) for count in levels},
-            "has_details": False,
+            "has_details": OPINIONS in model.heads,
+            "user_labels": offered_labels(model.labels_at(model.levels)),
+            "teachable": name in BUNDLED,
+            "fewest_checked": FEWEST_CHECKED,
+            "doubtful": DOUBTFUL,
             "longest": schemas.MAX_EXPLAINED_LENGTH,
             "megabytes": schemas.MAX_UPLOAD_BYTES // 10**6,
         }

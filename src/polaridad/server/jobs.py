@@ -13,7 +13,7 @@ from polaridad.models.model import Model
 from polaridad.runtime.processes import process_pool
 from polaridad.server.refusals import WorkerLost, refusal
 
-JobName = Literal["preview", "report", "labelled"]
+JobName = Literal["preview", "report", "labelled", "lesson", "model"]
 _LONG_JOBS_AT_ONCE = 2
 _SECONDS_BETWEEN_NEWS = 0.25
 # Starting a process takes longer than this, so a job that is about to end is left to end.

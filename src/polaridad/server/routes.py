@@ -73,9 +73,11 @@ def application(
     app.add_api_route("/health", health)
 
     post("/page/verdict", answers.verdict, include_in_schema=False)
+    post("/page/check", answers.check, include_in_schema=False)
     for job in get_args(JobName):
         app.add_route(UPLOADS + job, partial(upload, job), ["POST"], include_in_schema=False)
-    app.add_route("/", Home(model, token is not None, language).answer, include_in_schema=False)
+    home = Home(model, name, token is not None, language)
+    app.add_route("/", home.answer, include_in_schema=False)
     app.mount("/scripts", StaticFiles(directory=SCRIPTS))
     return app
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
 from polaridad.labels import ADDED_COLUMNS, ASPECTS
 from polaridad.models.heads import OPINIONS
+from polaridad.report.correction import FEWEST_CHECKED, Checked, Population
 
 MAX_BODY_BYTES = 10_000_000
 MAX_UPLOAD_BYTES = 200_000_000
@@ -97,6 +98,11 @@ class ExplainRequest(Body):
     def _short_texts(cls, texts: list[str | None]) -> Any:
         _limit_length(texts, MAX_EXPLAINED_LENGTH)
         return texts
+
+
+class CheckRequest(Body):
+    population: Population
+    sample: Annotated[list[Checked], Field(min_length=FEWEST_CHECKED, max_length=MAX_TEXTS)]
 
 
 def _limit_length(texts: Iterable[str | None], limit: int) -> None:

@@ -5,13 +5,16 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, Literal
 
-from pydantic import PositiveInt
+import pyarrow as pa
+from pydantic import Field, PositiveInt
 
 from polaridad import tables
 from polaridad.errors import BrokenRow
 from polaridad.models.model import Model
+from polaridad.report.own_labels import OwnLabel, offered_labels, read_own_labels
 from polaridad.runtime.checkpoints import watched
 from polaridad.server.refusals import refusal
 from polaridad.server.schemas import Body
@@ -20,6 +23,8 @@ from polaridad.tables.dates import Order as DateOrder
 _BROKEN_ROWS_SHOWN = 5
 _SECONDS_BETWEEN_NEWS = 0.2
 Tell = Callable[[dict[str, Any]], None]
+Labels = dict[str, list[OwnLabel]]
+"""By the fingerprint of the texts that they are about."""
 
 
 class Reading(Body):
@@ -49,8 +54,9 @@ class Order(Body):
     name: str
     reading: Reading = Reading()
     choices: Choices = Choices()
-    labels: Any = None
-    taught: Any = None
+    labels: Labels = Field(default_factory=dict)
+    taught: Labels | None = None
+    """The labels to retrain the model on first."""
 
 
 class Upload:
@@ -88,14 +94,46 @@ class Upload:
         self.batches  # noqa: B018 (reading fills it in)
         return self.reader.layouts[0]
 
+    @cached_property
+    def texts(self) -> pa.ChunkedArray:
+        """In the order of a report's places."""
+        each = (batch.each_text.values() or [batch.texts] for batch in self.batches)
+        return pa.chunked_array([texts for columns in each for texts in columns], pa.string())
+
+    @cached_property
+    def offered(self) -> tuple[str, ...]:
+        model = self.load_model()
+        return offered_labels(model.labels_at(model.levels))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Labels go by place, so they hold only while the texts are exactly these."""
+        digest = sha256(repr(self.offered).encode())
+        for chunk in self.texts.chunks:
+            digest.update("".join(f"{text or ''}\0" for text in chunk.to_pylist()).encode())
+        return digest.hexdigest()
+
+    def own_labels(self, sent: Labels) -> list[OwnLabel]:
+        """Those in the file, and over them those that the page sent about these texts."""
+        found: list[OwnLabel] = []
+        start = 0
+        for batch in self.batches:
+            found += read_own_labels(batch, start, self.offered)
+            start += len(batch.texts) * len(batch.text_columns)
+        found += sent.get(self.fingerprint, []) if sent else []
+        by_row = {own.row: own for own in found if own.label in self.offered}
+        return [
+            by_row[row] for row in sorted(by_row) if 0 <= row < start and self.texts[row].as_py()
+        ]
+
     def _skip(self, row: BrokenRow) -> None:
         self.skipped["count"] += 1
         if len(self.skipped["rows"]) < _BROKEN_ROWS_SHOWN:
             self.skipped["rows"].append(refusal(row)["fields"])
 
-    def labelling(self) -> AbstractContextManager[None]:
+    def labelling(self, total: int) -> AbstractContextManager[None]:
         """Tells the page how the model's pass over every text goes."""
-        return watched(_Progress(self.layout.rows * len(self.layout.text_columns), self.tell))
+        return watched(_Progress(total, self.tell))
 
 
 class _Progress:

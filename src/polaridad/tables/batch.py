@@ -34,6 +34,7 @@ class Batch:
     load: Callable[[], pa.Table]
     """Gives the file's own columns, which JSON parses only when they are asked for."""
     texts: pa.Array = None
+    text_columns: Sequence[str] = ()
     each_text: Mapping[str, pa.Array] = field(default_factory=dict)
     """The texts by column, if there are several text columns."""
     results: Mapping[str, pa.Array] = field(default_factory=dict)

@@ -162,6 +162,7 @@ class Reader:
         return replace(
             batch,
             texts=each[layout.text_columns[0]],
+            text_columns=layout.text_columns,
             each_text=each if len(each) > 1 else {},
             uniform=batch.uniform and len(self.sources) == 1,
         )

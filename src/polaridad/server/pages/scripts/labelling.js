@@ -1,19 +1,19 @@
 // Labelling one text at a time, by keyboard or thumb, without the model's answer in sight.
 import { $, button, element, fill, write } from "./dom.js";
-import { addLabel, labelsOf, lastMade, removeLabel } from "./labels.js";
-import { question } from "./report.js";
+import { addLabel, lastMade, ownLabels, removeLabel } from "./labels.js";
+import { queues } from "./report.js";
 import { settings, state, update } from "./state.js";
 import { labelName, say, tone } from "./words.js";
 
 const ROUND = { random: 100, chosen: 30 };
 
 export function unlabelled(pick) {
-  const done = new Set(labelsOf(question()).map(({ row }) => row));
-  return question()[pick === "random" ? "sample" : "doubtful"].filter(({ row }) => !done.has(row));
+  const done = new Set(ownLabels().map(({ row }) => row));
+  return queues()[pick].filter(({ row }) => !done.has(row));
 }
 
 export function startLabelling(pick) {
-  const count = labelsOf(question(), pick).length;
+  const count = ownLabels(pick).length;
   const goal = Math.min(count - (count % ROUND[pick]) + ROUND[pick], count + unlabelled(pick).length);
   update({ labelling: { pick, goal } });
   queueMicrotask(() => {
@@ -29,13 +29,13 @@ function stop() {
 
 function give(label) {
   const { pick, goal } = state.labelling;
-  addLabel(question(), { row: unlabelled(pick)[0].row, label, pick });
-  if (labelsOf(question(), pick).length >= goal) stop();
+  addLabel({ row: unlabelled(pick)[0].row, label, pick });
+  if (ownLabels(pick).length >= goal) stop();
 }
 
 function undo() {
-  const last = lastMade(question(), state.labelling.pick);
-  if (last) removeLabel(question(), last);
+  const last = lastMade(state.labelling.pick);
+  if (last) removeLabel(last);
   $("labeller").focus();
 }
 
@@ -45,19 +45,19 @@ function labelButton(label, at) {
   return made;
 }
 
-export const current = () => state.labelling && question()?.sample && unlabelled(state.labelling.pick)[0];
+export const current = () => state.labelling && queues() && unlabelled(state.labelling.pick)[0];
 
 export function drawLabelling() {
   const next = current();
   $("labeller").hidden = !next;
   if (!next) return;
   const { pick, goal } = state.labelling;
-  const count = labelsOf(question(), pick).length;
+  const count = ownLabels(pick).length;
   write($("labelling-count"), say(`${pick}_count`, { number: count + 1, goal }));
   $("labelling-progress").value = count / goal;
-  fill($("to-label"), [next], () => [element("p", { tabIndex: 0 }, next.text)]);
+  fill($("to-label"), [next], () => [next.question && element("p", { className: "note" }, next.question), element("p", { tabIndex: 0 }, next.text)]);
   fill($("label-buttons"), [state.language], () => settings.user_labels.map(labelButton));
-  $("undo").disabled = !lastMade(question(), pick);
+  $("undo").disabled = !lastMade(pick);
 }
 
 $("undo").onclick = undo;

@@ -1,5 +1,6 @@
 // The user's own labels, by the fingerprint of the texts that they are about.
 // The browser keeps row numbers and labels, never the texts.
+import { queues, report } from "./report.js";
 import { state, update } from "./state.js";
 
 const KEY = "polaridad.labels";
@@ -23,24 +24,18 @@ function keep(labels) {
   update({ labels });
 }
 
-const madeHere = ({ fingerprint }) => state.labels[fingerprint] ?? [];
+const madeHere = () => state.labels[report.value.fingerprint] ?? [];
+const replaceMade = (labels) => keep({ ...state.labels, [report.value.fingerprint]: labels });
 
-// Those that came in the file, then those made in this browser.
-export function labelsOf(question, pick) {
-  const byRow = new Map([...question.labels, ...madeHere(question)].map((one) => [one.row, one]));
+// On the report's texts: those that came in the file, then those made in this browser.
+export function ownLabels(pick) {
+  const byRow = new Map([...queues().labels, ...madeHere()].map((one) => [one.row, one]));
   return [...byRow.values()].filter((one) => !pick || one.pick === pick);
 }
 
-export const lastMade = (question, pick) => madeHere(question).findLast((one) => one.pick === pick);
-
-export function addLabel(question, label) {
-  keep({ ...state.labels, [question.fingerprint]: [...madeHere(question), label] });
-}
-
-export function removeLabel(question, label) {
-  keep({ ...state.labels, [question.fingerprint]: madeHere(question).filter((one) => one !== label) });
-}
-
+export const lastMade = (pick) => madeHere().findLast((one) => one.pick === pick);
+export const addLabel = (label) => replaceMade([...madeHere(), label]);
+export const removeLabel = (label) => replaceMade(madeHere().filter((one) => one !== label));
 export const countKept = () => Object.values(state.labels).flat().length;
 export const forgetLabels = () => keep({});
 

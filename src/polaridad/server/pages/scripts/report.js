@@ -1,4 +1,4 @@
-// The report on the file: one for each text column.
+// The report on the file.
 import { runJob } from "./connection.js";
 import { $ } from "./dom.js";
 import { taughtLabels } from "./lesson.js";
@@ -29,7 +29,8 @@ export const report = new Remote(
   },
 );
 
-export const question = () => report.value?.questions[state.question] ?? report.value?.questions[0];
+// The texts to label, with what the model said of them. A very small file has none.
+export const queues = () => report.value?.queues;
 
 function showResults() {
   $("results").focus({ preventScroll: true });

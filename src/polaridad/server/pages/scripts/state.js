@@ -14,7 +14,6 @@ export const state = {
   reading: {}, // what the user settled about the file's layout
   choices: {}, // and about its columns
   reportAsked: null,
-  question: 0,
   download: null,
   downloaded: null,
   labels: {},

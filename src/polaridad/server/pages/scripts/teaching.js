@@ -2,16 +2,16 @@
 import { check } from "./check.js";
 import { $, element, fill, write } from "./dom.js";
 import { current, startLabelling, unlabelled } from "./labelling.js";
-import { countKept, forgetLabels, labelsOf, storageFailed } from "./labels.js";
+import { countKept, forgetLabels, ownLabels, storageFailed } from "./labels.js";
 import { learn, lesson, modelFile, taughtLabels } from "./lesson.js";
-import { question, report } from "./report.js";
+import { queues, report } from "./report.js";
 import { settings, state, update } from "./state.js";
 import { drawStatus } from "./status.js";
 import { waysOn } from "./upload.js";
 import { say } from "./words.js";
 
 function drawStep(pick) {
-  const count = labelsOf(question(), pick).length;
+  const count = ownLabels(pick).length;
   write($(`${pick}-start`), say(count ? `${pick}_go_on` : `${pick}_start`));
   $(`${pick}-start`).hidden = !unlabelled(pick).length;
   const missing = pick === "random" ? settings.fewest_checked - count : 0;
@@ -26,14 +26,14 @@ function drawLesson() {
   const isOfTheseLabels = JSON.stringify(state.lesson?.labels) === JSON.stringify(state.labels);
   const shown = isOfTheseLabels && lesson.value;
   fill($("lesson"), [shown, state.language], () => (shown ? outcome(shown) : []));
-  $("retrain").hidden = !report.value?.questions.some((one) => one.sample && labelsOf(one, "chosen").length);
+  $("retrain").hidden = !queues() || !ownLabels("chosen").length;
   $("taught").hidden = !taughtLabels();
   drawStatus($("lesson-status"), isOfTheseLabels || lesson.working ? lesson : {}, { waysOn, cancel: () => update({ lesson: null }) });
   drawStatus($("model-status"), modelFile, { waysOn, cancel: () => update({ modelAsked: false }) });
 }
 
 export function drawTeaching() {
-  const offered = !!question()?.sample;
+  const offered = !!queues();
   // What the lesson did stays in view while the report is redone.
   $("own").hidden = !offered && !(report.working && taughtLabels());
   $("own-overview").hidden = !!current();

@@ -7,7 +7,6 @@ import { drawStatus } from "./status.js";
 import { labelName, number, percent, phrases, say, tone } from "./words.js";
 
 const SECONDS_BETWEEN_KEYS = 0.12;
-const SURE = 0.6;
 
 async function askAbout(path, text, signal) {
   if (text.length > settings.longest) throw new Problem("TooLong", { limit: settings.longest });
@@ -34,7 +33,7 @@ function withOpinions(text, opinions) {
   const pieces = [];
   let at = 0;
   for (const { start, end, aspect, polarity } of opinions.filter((one, place) => !place || one.start >= opinions[place - 1].end)) {
-    const name = element("small", { lang: state.language }, `${phrases().aspect[aspect]} ${{ P: "+", N: "−", NEU: "=" }[polarity]}`);
+    const name = element("small", { lang: state.language }, `${phrases().short_aspect[aspect] ?? phrases().aspect[aspect]} ${{ P: "+", N: "−", NEU: "=" }[polarity]}`);
     const mark = element("mark", { className: `opinion ${tone(polarity)}`, title: labelName(polarity) }, letters.slice(start, end).join(""), name);
     pieces.push(letters.slice(at, start).join(""), mark);
     at = end;
@@ -43,7 +42,7 @@ function withOpinions(text, opinions) {
 }
 
 function drawVerdict({ polarity, confidence, score }) {
-  const doubtful = confidence < SURE;
+  const doubtful = confidence < settings.doubtful;
   $("verdict").classList.toggle("doubtful", doubtful);
   $("polarity").className = `chip ${tone(polarity)}`;
   write($("polarity"), labelName(polarity));

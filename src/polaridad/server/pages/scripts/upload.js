@@ -60,7 +60,7 @@ export function waysOn({ type, fields }) {
 function take(content) {
   if (!content) return;
   // The same file, mended, keeps its choices and goes on with what was asked.
-  const afresh = { reading: {}, choices: {}, reportAsked: null, download: null, question: 0 };
+  const afresh = { reading: {}, choices: {}, reportAsked: null, download: null };
   const file = { content, number: ++filesChosen };
   update({ ...(content.name !== state.file?.content.name && afresh), file, downloaded: null, labelling: null, modelAsked: false });
 }
