@@ -96,6 +96,12 @@ def test_a_title_over_a_lone_column(read, top):
     assert read("a.csv", f"{top}\nMuy mal todo\n")[1] == ["Muy mal todo"]
 
 
+@pytest.mark.parametrize("top", ["\nSur,NS,Muy mal todo", "Este,3,Muy mal todo\n\nOeste,NS,Fatal"])
+def test_a_word_among_numbers_after_a_gap_is_no_header(read, top):
+    content = f"Sede,Nota,Queja\n{top}\n" + "Sur,4,Muy bien todo\n" * 9
+    assert read("a.csv", content)[1][0] == "Muy mal todo"
+
+
 def test_a_header_over_words_alone(read):
     assert len(read("a.csv", "Sede,Lo que nos dijo\n" + "Sur,Muy mal todo\n" * 4)[1]) == 4
     assert len(read("a.csv", "Sede,Queja\nNorte,Muy mal todo\n\nSur,comentario\n")[1]) == 2

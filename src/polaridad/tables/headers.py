@@ -101,6 +101,17 @@ def _is_all_names(rows: Sequence[Row], index: int) -> bool:
     return is_keyed and is_whole and contrast.over_values > 1 > contrast.values
 
 
+def _is_amid_data(rows: Sequence[Row], index: int) -> bool:
+    """An answer such as `NS` over numbers looks like a header, but its table goes on around it."""
+    below = [row for row in rows[index + 1 :][:_TITLE_ROWS] if not is_blank(row)]
+    shapes = {tuple(map(kind_of, row)) for row in below if "phrase" in map(kind_of, row)}
+    repeats = (cell in _under(rows, index, at) for at, cell in enumerate(rows[index]))
+    return any(repeats) or any(
+        row == rows[index] or (tuple(map(kind_of, row)) in shapes and _contrast(rows, at).values)
+        for at, row in enumerate(rows[:index])
+    )
+
+
 def _is_marked(row: Row) -> bool:
     return any(map(_SURVEY_MARK.fullmatch, row)) and not any(kind_of(c) in _VALUES for c in row)
 
@@ -112,8 +123,8 @@ def likeliest_header(rows: Sequence[Row], wanted: str | None) -> int:
         texts = [filled(row) > 1 and "phrase" in map(kind_of, row) for row in rows]
         start = max(blocks, key=lambda block: sum(texts[at] for at in block))[0]
         index = start + _first_header(rows[start:], wanted)
-        contrast, above = _contrast(rows, index), rows[:index]
-        is_sure = contrast.over_values > 0 == contrast.values and rows[index] not in above
+        contrast = _contrast(rows, index)
+        is_sure = contrast.over_values > 0 == contrast.values and not _is_amid_data(rows, index)
         is_whole = filled(rows[index]) >= max(map(filled, rows[index:]))
         if is_sure and is_whole and sum(texts[index:]) > 4 * sum(texts[:start]):
             return index
@@ -135,6 +146,7 @@ def _first_header(rows: Sequence[Row], wanted: str | None) -> int:
             follows_titles = named and (after_blank or index < 4)
         else:
             follows_titles = is_sure and (after_blank or _is_all_names(rows, index))
+            follows_titles = follows_titles and not _is_amid_data(rows, index)
         if width > widest or follows_titles:
             words = contrast.words + contrast.phrases / 2 + contrast.over_values - contrast.values
             merits[index] = named and bool(wanted), is_sure * (index + 1), words + 0.75 * named
