@@ -107,7 +107,10 @@ def macro_f1(tool: Tool, rows: list[corpus.Example]) -> float:
 def compare_training(data: Path) -> None:
     rows = corpus.benchmark(data, "general_train")
     texts, labels = [row.text for row in rows], [row.label for row in rows]
-    trainers = partial(polaridad.train, texts, labels), partial(peers.train_b4msa, texts, labels)
+    trainers = (
+        partial(polaridad.train, texts, labels, "fast"),
+        partial(peers.train_b4msa, texts, labels),
+    )
     ours, theirs = zip(*([seconds(train) for train in trainers] for _ in range(3)), strict=True)
     ours, theirs = statistics.median(ours), statistics.median(theirs)
     print(f"\ntraining: fast {ours:.2f} s, b4msa {theirs:.2f} s, {theirs / ours:.1f}x")

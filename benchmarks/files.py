@@ -54,7 +54,7 @@ def time_fasttext(data: Path, tweets: list[str]) -> float:
 
 def time_command(source: Path, target: Path) -> tuple[float, float, float]:
     """Seconds, CPU seconds and peak megabytes of the whole process."""
-    command = [sys.executable, "-m", "polaridad", "predict", "-i", source, "-o", target]
+    command = [sys.executable, "-m", "polaridad", "predict", "-mfast", "-i", source, "-o", target]
     start = time.perf_counter()
     busy, kilobytes = subprocess.check_output([sys.executable, "-c", PEAK, *command]).split()
     return time.perf_counter() - start, float(busy), int(kilobytes) * 1024 / 1e6

@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--executors", type=int, default=2)
     arguments = parser.parse_args()
     rows, cores = arguments.rows, arguments.executors
-    model, tweets = polaridad.load(), read_tweets(arguments.data)
+    model, tweets = polaridad.load("fast"), read_tweets(arguments.data)
 
     table = next(repeated(tweets, len(tweets))).table
     model.predict("hola")

@@ -27,7 +27,16 @@ def main(data: Path, sizes: list[int]) -> None:
                     first, second = one.text.split(), other.text.split()
                     text = " ".join(first[: len(first) // 2 + 2] + second[len(second) // 2 :])
                     print(json.dumps({"text": text, "label": one.label}), file=lines)
-            train = ["-m", "polaridad", "train", "-i", source, "-o", Path(folder, "my.model")]
+            train = [
+                "-m",
+                "polaridad",
+                "train",
+                "--recipe=fast",
+                "-i",
+                source,
+                "-o",
+                Path(folder, "my.model"),
+            ]
             start = time.perf_counter()
             printed = subprocess.check_output([sys.executable, "-c", PEAK, sys.executable, *train])
             seconds, peak = time.perf_counter() - start, int(printed.split()[-1]) / 1024

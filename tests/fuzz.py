@@ -17,6 +17,7 @@ from polaridad.models.storage import read_model, write_model
 PIECES = [
     *"a j h ja rr ll ñ É 1 8 _ - . , : ; / ( ) ? ¿ ! @ #".split(),
     *"& &# &#x &amp; &gt rt RT www. http :// .com".split(),
+    *"* _ ' \" <b> </ > \\x c3 Ã © 4 $ F".split(),
     *"no ni sí pero aunque muy gracias nada mal tqm x ísimo selo 😀 👍 🇲 ❤ :) xD <3".split(),
     *"   \n\0\u200d\ufe0f\u0301\ud800\U0001f3fd\U000e0067\U0010ffff",
 ]
@@ -36,6 +37,13 @@ FLOODS = [
     "tqm ",
     "pero ",
     ":",
+    "*",
+    "*a ",
+    " \n",
+    "<a ",
+    "a ",
+    "a4",
+    "Ã©",
 ]
 
 
@@ -66,7 +74,10 @@ def damaged(saved, chance):
 def main(rounds=12, seed=0):
     chance = random.Random(seed)
     texts = random_texts(chance)
-    models = [polaridad.load(), polaridad.train(texts, chance.choices("PN", k=len(texts)), "paper")]
+    models = [
+        polaridad.load("fast"),
+        polaridad.train(texts, chance.choices("PN", k=len(texts)), "paper"),
+    ]
     for model in models:
         for _ in range(rounds):
             texts = random_texts(chance)

@@ -67,7 +67,7 @@ def targets_for(rows: list[tuple[Example, float]], view: np.ndarray) -> np.ndarr
             voted = levels + view[at] * (GROUPING @ unshared)
             targets[at] += _LABEL_SHARE * (voted - view[at])
         targets[at] *= weight
-    return targets
+    return targets * corpus.LEVEL_WEIGHTS
 
 
 def fit_linear(texts: list[str], targets: np.ndarray, non_answers: NonAnswers) -> Pipeline:

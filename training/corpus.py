@@ -12,7 +12,6 @@ import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -148,9 +147,9 @@ def brighter(data: Path, part: str) -> list[Example]:
     ]
 
 
-def labelled(data: Path) -> Iterator[Example]:
+def labelled(data: Path) -> list[Example]:
     """All that a model labelled on the six levels."""
-    return (row for row in tweets(data) + customers(data) + written() if row.label in LABELS)
+    return [row for row in tweets(data) + customers(data) + written() if row.label in LABELS]
 
 
 def benchmark(data: Path, name: str) -> list[Example]:

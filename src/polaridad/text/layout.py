@@ -51,9 +51,11 @@ def _run_end(text: ndarray, at: int) -> int:
 @helper
 def _closing_mark(text: ndarray, start: int) -> int:
     """Where the marks opened at `start` close, or -1 for the likes of `@a_b_` and `*-*`."""
-    opened, before = _run_end(text, start), text[start - 1] if start else ord(" ")
-    is_inside = _kind_of(before) in (_LETTER, _EMPHASIS) or before in _OPENS_A_NAME
-    if is_inside or opened == text.size or _kind_of(text[opened]) != _LETTER:
+    before = text[start - 1] if start else ord(" ")
+    if _kind_of(before) in (_LETTER, _EMPHASIS) or before in _OPENS_A_NAME:
+        return -1
+    opened = _run_end(text, start)
+    if opened == text.size or _kind_of(text[opened]) != _LETTER:
         return -1
     for at in range(opened, min(text.size, opened + _LONGEST_EMPHASIS)):
         if _kind_of(text[at]) == _EMPHASIS:
