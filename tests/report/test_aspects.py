@@ -9,10 +9,12 @@ def test_the_forms_of_a_word_are_one_subject():
         ["comisión", "COMISIONES", "comision"],
         ["envío", "envios"],
         ["app", "apps"],
+        ["interés", "intereses"],
+        ["clase", "clases"],
     ]
     keys = [set(stems(map(head_word, phrases))) for phrases in same]
-    assert [len(key) for key in keys] == [1] * 4
-    assert len(set.union(*keys)) == 4
+    assert [len(key) for key in keys] == [1] * len(same)
+    assert len(set.union(*keys)) == len(same)
 
 
 def test_a_subject_is_named_by_what_most_mentions_share():

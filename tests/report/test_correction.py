@@ -35,9 +35,10 @@ def test_intervals_cover_the_truth_and_narrow_as_the_model_improves(skill, narro
 def test_labelling_every_text_leaves_no_doubt():
     rows, population, truth = judged(40, 2, np.random.default_rng(0))
     found = correct(LABELS, population, rows)
-    assert pytest.approx(
-        np.tile(truth, (3, 1)), abs=1e-4
-    ) == np.array([x.corrected for x in found.shares]).T
+    assert (
+        pytest.approx(np.tile(truth, (3, 1)), abs=1e-4)
+        == np.array([x.corrected for x in found.shares]).T
+    )
     assert found.accuracy.value == pytest.approx(np.mean([row.label == row.said for row in rows]))
     assert sum(line.percent for line in found.shares) == 100
 

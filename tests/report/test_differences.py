@@ -21,7 +21,7 @@ def claims(figures):
 
 def test_shuffled_rows_seldom_show_a_difference(banks, bank_rows, shuffled):
     assert claims(banks)
-    assert sum(claims(compute_figures(shuffled(bank_rows, seed), [])) for seed in range(100)) <= 5
+    assert sum(claims(compute_figures(shuffled(bank_rows, seed), [])) for seed in range(200)) <= 10
 
 
 @pytest.mark.parametrize("chances", [(0.45, 0.45, 0.1), (0.02, 0.97, 0.01), (0.0, 0.03, 0.97)])

@@ -26,7 +26,10 @@ def sections(page):
 def test_it_follows_the_browser_and_can_be_switched(shown, banks):
     page = shown(banks, None, locale="en-GB")
     text = page.inner_text("body")
-    assert all(part in text for part in ["255 texts", "very positive", "worse than the rest"])
+    assert all(
+        part in text
+        for part in [f"{banks.overall.total} texts", "very positive", "worse than the rest"]
+    )
     assert "muy positivo" not in text
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
@@ -37,8 +40,8 @@ def test_it_follows_the_browser_and_can_be_switched(shown, banks):
 def test_the_example_shows_every_section_and_each_finding_leads_to_one(shown, banks):
     page = shown(banks, None)
     assert sections(page) == [
-        *["findings", "shares", "aspects", "emotions", "targets", "groups", "groups", "trend"],
-        *["trust", "examples", "omissions"],
+        *["findings", "shares", "aspects", "emotions", "hashtags", "targets", "groups", "groups"],
+        *["trend", "trust", "examples", "omissions"],
     ]
     links = page.locator(".findings a:visible").all()
     assert [page.locator(link.get_attribute("href")).get_attribute("class") for link in links] == [

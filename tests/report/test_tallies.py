@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+import polaridad
 from polaridad.report.tallies import Tally, apportion, points, share
 
 
@@ -44,3 +45,9 @@ def test_printed_shares_add_up(figures_of, texts):
     figures = figures_of({"texto": texts(1, 1, 1)}, levels=3)
     assert [(x.label, x.percent) for x in figures.shares] == [("P", 33), ("NEU", 34), ("N", 33)]
     assert figures.overall.balance.value == 0
+
+
+def test_a_model_of_two_polarities(figures_of, texts):
+    model = polaridad.train(texts(3, 3), ["P"] * 3 + ["N"] * 3, "fast")
+    shares = figures_of({"texto": texts(5, 3)}, model).shares
+    assert [(x.label, x.percent) for x in shares] == [("P", 62), ("N", 38)]

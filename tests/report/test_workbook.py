@@ -15,9 +15,9 @@ def opened(figures, *arguments):
 def test_it_has_the_pages_tables(banks):
     book = opened(banks, "en", "Banks")
     assert book.sheetnames == [
-        *["Findings", "Shares", "Aspects", "Subjects", "Emotions", "Targets", "By banco"],
-        *["Complaints by banco", "By zona", "Complaints by zona", "Over time", "Changes"],
-        *["Agreement", "Examples", "What was left out", "Repeated texts"],
+        *["Findings", "Shares", "Aspects", "Subjects", "Emotions", "Hashtags", "Targets"],
+        *["By banco", "Complaints by banco", "By zona", "Complaints by zona", "Over time"],
+        *["Changes", "Agreement", "Examples", "What was left out", "Repeated texts"],
     ]
     sentences = [finding.sentence for finding in findings(banks, Wording("en"))]
     assert [cell for (cell,) in book["Findings"].values][:6] == ["Banks", *sentences]

@@ -205,8 +205,8 @@ class Sheets:
                 for mix in comparison.mixes
                 if mix.balances
             ]
-        columns = "earlier_period period group measure before after change texts_before texts_after"
-        return self._sheet("changes", columns, rows)
+        columns = "earlier_period period group_or_aspect measure before after change"
+        return self._sheet("changes", f"{columns} texts_before texts_after", rows)
 
     def _agreement(self) -> Sheet:
         say, agreement = self._say, self._figures.agreement

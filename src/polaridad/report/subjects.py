@@ -22,9 +22,9 @@ def head_word(words: str) -> str:
 
 
 def stems(words: Iterable[str]) -> list[str]:
-    """Accents go first, since many writers leave them out. Snowball keeps the `s` of `apps`."""
-    stemmed = snowballstemmer.stemmer("spanish").stemWords(w.translate(_NO_ACCENTS) for w in words)
-    return [stem.removesuffix("s") for stem in stemmed]
+    """Accents go first, since many writers omit them. Snowball misses `apps` and `intereses`."""
+    plain = (re.sub("ses$", "s", word.translate(_NO_ACCENTS)) for word in words)
+    return [stem.removesuffix("s") for stem in snowballstemmer.stemmer("spanish").stemWords(plain)]
 
 
 def subject_name(mentions: list[str]) -> str:
