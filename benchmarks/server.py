@@ -57,9 +57,10 @@ def load(title: str, url: str, pid: int, texts: list[str], size: int, seconds: i
             time.sleep(seconds / 6)
             memory.append(megabytes(pid))
         rate, slowest, errors = map(float, wrk.communicate(timeout=30)[0].splitlines()[-1].split())
+    cores = (cpu_seconds(pid) - before) / seconds
     print(
         f"{title}: {rate * size:,.0f} texts a second, 99% within {slowest:.1f} ms, "
-        f"{errors:.0f} errors, {(cpu_seconds(pid) - before) / seconds:.2f} cores, MB {memory}"
+        f"{errors:.0f} errors, {cores:.2f} cores, {rate * size / cores:,.0f} a CPU-second, MB {memory}"
     )
 
 

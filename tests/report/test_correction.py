@@ -1,10 +1,18 @@
+import io
+
 import numpy as np
+import openpyxl
 import pytest
 
+import polaridad
 from polaridad import tables
+from polaridad.report.columns import Choices
 from polaridad.report.correction import Checked, Population, correct
+from polaridad.report.figures import compute_figures
 from polaridad.report.own_labels import OwnLabel, own_columns, read_own_labels
+from polaridad.report.rows import assess_rows
 from polaridad.report.tallies import share
+from polaridad.report.workbook import render_workbook
 
 LABELS = ("P", "NEU", "N")
 
@@ -63,3 +71,17 @@ def test_each_download_adds_its_own_columns_and_the_latest_count():
     file = tables.in_memory("a.csv")
     tables.write([tables.Batch.of(batch.table, results=added)], file)
     assert read(file.getvalue().decode("utf-8-sig"), "a", "b")[1] == labels
+
+
+def test_only_the_random_labels_of_one_file_correct_a_report():
+    lines = ["texto,texto_user_label,texto_user_pick"]
+    lines += ["Me encanta este sitio,P,random"] * 15 + ["Me encanta este sitio,N,random"] * 5
+    lines += ["Me encanta este sitio,NEU,chosen"] * 30
+    reader = tables.Reader(tables.in_memory("a.csv", "\n".join(lines).encode()))
+    rows = assess_rows(polaridad.load("fast"), reader, Choices())
+    written = render_workbook(compute_figures(rows, reader.layouts), "en", None)
+    sheet = openpyxl.load_workbook(io.BytesIO(written))["Corrected shares"]
+    found = {row[0]: row[1:3] for row in sheet.values}
+    assert (found["positive"], found["negative"]) == ((1, 0.75), (0, 0.25))
+    assert found["The model’s accuracy"] == (None, 0.75)
+    assert compute_figures(rows, reader.layouts * 2).correction is None

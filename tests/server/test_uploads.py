@@ -20,6 +20,37 @@ def test_a_labelled_workbook_keeps_its_own_columns_and_sheets(server):
     assert cells[:3] == ("Pésimo Mayo", 7, "N")
 
 
+def test_labels_on_two_questions_travel_in_a_workbook_and_only_with_their_texts(server):
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    answers = [[f"Me gusta el día {n}", f"Odio el día {n}" if n % 4 else None] for n in range(20)]
+    for row in [["Encuesta"], ["¿Lo mejor?", "¿Lo peor?"], *answers]:
+        workbook.active.append(row)
+    workbook.save(file)
+    order = {"name": "a.xlsx", "choices": {"texts": ["¿Lo mejor?", "¿Lo peor?"]}}
+    report = server.job("report", file.getvalue(), **order)[0]["result"]
+    sample, doubtful = report["queues"]["random"], report["queues"]["chosen"]
+    assert (len(sample), len(doubtful), len({x["text"] for x in sample + doubtful})) == (23, 12, 35)
+    given = {"¿Lo mejor?": "P", "¿Lo peor?": "N"}
+    labels = [{"row": x["row"], "label": given[x["question"]], "pick": "random"} for x in sample]
+
+    assert (
+        server.job("labelled", file.getvalue(), labels={"other": labels}, **order)[0]["result"][
+            "labels"
+        ]
+        == 0
+    )
+    _, saved = server.job(
+        "labelled", file.getvalue(), labels={report["fingerprint"]: labels}, **order
+    )
+    _, names, *rows = openpyxl.load_workbook(io.BytesIO(saved)).active.values
+    for at, (question, label) in enumerate(given.items()):
+        marked = {row[at] for row in rows if row[names.index(f"{question}_user_label")] == label}
+        assert marked == {x["text"] for x in sample if x["question"] == question}
+    again = server.job("report", saved, **order)[0]["result"]
+    assert again["queues"]["labels"] == sorted(labels, key=lambda label: label["row"])
+    assert "random sample of 23 texts" in again["page"]
+
+
 @pytest.mark.parametrize(("cell", "guess"), [(b"positivo", "clase"), (b"turista", "")])
 def test_the_page_is_offered_only_labels_that_the_model_could_give(server, cell, guess):
     message, _ = server.job("preview", b"texto,clase\nhola,%s\n" % cell)

@@ -14,7 +14,7 @@ from polaridad.models.model import Model
 from polaridad.models.storage import write_model
 from polaridad.report.columns import Choices
 from polaridad.report.figures import compute_figures
-from polaridad.report.own_labels import own_columns
+from polaridad.report.own_labels import OwnLabel, own_columns
 from polaridad.report.page import render_page
 from polaridad.report.rows import assess_rows
 from polaridad.server.lessons import Lesson
@@ -50,14 +50,16 @@ def labelled(upload: Upload) -> Done:
     def answer(texts: pa.Array) -> dict[str, pa.Array]:
         return used.assess(texts, levels, upload.threads, add=add).columns(FILE_DECIMALS)
 
+    labels = upload.own_labels(upload.order.labels)
     with upload.labelling(len(upload.texts)):
-        batches = list(_with_own_labels(tables.with_answers(upload.batches, answer), upload))
+        batches = list(_with_own_labels(tables.with_answers(upload.batches, answer), labels))
     place, layout = batches[0].place if batches else None, upload.layout
     extension = place.workbook.extension if place else _WRITTEN_BACK.get(layout.format, "csv")
     target = tables.in_memory(f"labelled.{extension}")
     written = tables.write(batches, target, for_excel=True)
     return {
         "extension": extension,
+        "labels": len(labels),
         "skipped": upload.skipped,
         "renamed": any(batch.renamed for batch in batches),
         "values_only": layout.sheet is not None and not written.own_workbook,
@@ -89,8 +91,10 @@ def _model_in_use(upload: Upload) -> tuple[Model, int | None]:
     return served, upload.order.choices.levels or served.levels
 
 
-def _with_own_labels(batches: Iterable[tables.Batch], upload: Upload) -> Iterator[tables.Batch]:
-    labels, start = upload.own_labels(upload.order.labels), 0
+def _with_own_labels(
+    batches: Iterable[tables.Batch], labels: list[OwnLabel]
+) -> Iterator[tables.Batch]:
+    start = 0
     for batch in batches:
         added = own_columns(batch, start, labels) if labels else {}
         yield replace(batch, results={**batch.results, **added})

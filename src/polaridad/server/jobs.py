@@ -14,7 +14,7 @@ from polaridad.runtime.processes import process_pool
 from polaridad.server.refusals import WorkerLost, refusal
 
 JobName = Literal["preview", "report", "labelled", "lesson", "model"]
-_LONG_JOBS_AT_ONCE = 2
+_PREVIEWS_AT_ONCE = _LONG_JOBS_AT_ONCE = 2
 _SECONDS_BETWEEN_NEWS = 0.25
 # Starting a process takes longer than this, so a job that is about to end is left to end.
 _SECONDS_OF_GRACE = 1
@@ -45,7 +45,7 @@ class Jobs:
         self._workers: set[_Worker] = set()
         self._idle: list[_Worker] = []
         # Previews queue apart, so that choosing a file never waits for others' reports.
-        self._previews = asyncio.Semaphore(1)
+        self._previews = asyncio.Semaphore(_PREVIEWS_AT_ONCE)
         self._long_jobs = asyncio.Semaphore(_LONG_JOBS_AT_ONCE)
 
     async def run(self, job: str, body: bytes, tell: Tell) -> Outcome:
@@ -69,7 +69,7 @@ class Jobs:
                     self._take_back(worker, _SECONDS_OF_GRACE)
 
     def _take_back(self, worker: "_Worker", grace: float = 0) -> None:
-        if worker.is_free:
+        if worker.release():
             self._idle.append(worker)
         elif grace:
             asyncio.get_running_loop().call_later(grace, self._take_back, worker)
@@ -88,19 +88,21 @@ class _Worker:
     def __init__(self, served: Served) -> None:
         self._news, self._sender = multiprocessing.Pipe(duplex=False)
         self._pool = process_pool(1, functools.partial(_prepare, served, self._sender))
+        self._job: asyncio.Future[Outcome] | None = None
         self.began = False
 
     async def run(self, job: str, body: bytes, tell: Tell) -> Outcome:
         self._latest_news()  # of an abandoned job
         self.began = False
-        self._job = asyncio.ensure_future(self._submit(job, body))
-        self._job.add_done_callback(lambda job: job.cancelled() or job.exception())
-        while not self._job.done():
-            await asyncio.wait([self._job], timeout=_SECONDS_BETWEEN_NEWS)
+        running = self._job = asyncio.ensure_future(self._submit(job, body))
+        # Or asyncio would log the error of a job that was killed.
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())
+        while not running.done():
+            await asyncio.wait([running], timeout=_SECONDS_BETWEEN_NEWS)
             if news := self._latest_news():
                 self.began = True
                 await tell(news)
-        return self._job.result()
+        return running.result()
 
     async def _submit(self, job: str, body: bytes) -> Outcome:
         # Submitting waits while a new process starts.
@@ -113,9 +115,12 @@ class _Worker:
             news = self._news.recv()
         return news
 
-    @property
-    def is_free(self) -> bool:
-        return self._job.done() and not self._job.cancelled() and not self._job.exception()
+    def release(self) -> bool:
+        """Whether it is free for another job. If so, it lets go of all that the last one made."""
+        job = self._job
+        if job and job.done() and not job.cancelled() and not job.exception():
+            self._job = None
+        return self._job is None
 
     def kill(self, wait: bool = False) -> None:
         self._pool.shutdown(wait=wait, kill_workers=True)

@@ -49,14 +49,17 @@ class Lesson:
         chosen, folds = self._chosen, np.full(self._chosen.size, -1)
         folds[chosen] = assign_folds(self._texts[chosen], self._labels[chosen].tolist(), _FOLDS, 0)
         before = self._right(load(self._base), np.ones_like(chosen))
-        after = sum(
-            self._right(self._trained(chosen & (folds != fold)), folds == fold)
-            for fold in set(folds)
-        )
-        return {"before": before, "after": after, "total": chosen.size, "helped": after > before}
+        after = np.empty_like(before)
+        for fold in set(folds):
+            held_out = folds == fold
+            after[held_out] = self._right(self._trained(chosen & ~held_out), held_out)
+        # By chance alone, gains and losses would differ by about the root of their number.
+        helped = bool(after.sum() - before.sum() > np.sqrt((after != before).sum()))
+        counts = {"before": int(before.sum()), "after": int(after.sum()), "total": chosen.size}
+        return counts | {"helped": helped}
 
     def _trained(self, rows: np.ndarray) -> Model:
         return train(self._texts[rows], self._labels[rows], self._base, self._threads)
 
-    def _right(self, model: Model, rows: np.ndarray) -> int:
-        return int((model.predict(self._texts[rows], 3, self._threads) == self._labels[rows]).sum())
+    def _right(self, model: Model, rows: np.ndarray) -> np.ndarray:
+        return self._labels[rows] == model.predict(self._texts[rows], 3, self._threads)

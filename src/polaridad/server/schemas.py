@@ -19,7 +19,7 @@ MAX_EXPLAINED_TEXTS, MAX_EXPLAINED_LENGTH = 100, 20_000
 MAX_TARGETS, MAX_TARGETS_LENGTH = 100, 10_000
 
 
-class Body(BaseModel, extra="forbid"):
+class Body(BaseModel, extra="forbid", allow_inf_nan=False):
     @classmethod
     def parse(cls, body: bytes) -> Self:
         """Messages never quote a text."""

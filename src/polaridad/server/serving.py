@@ -1,6 +1,7 @@
 """Running the application under uvicorn."""
 
 import asyncio
+import gc
 import socket
 
 import uvicorn
@@ -30,4 +31,5 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=3,
     )
+    gc.freeze()  # or Python would go through all that the model loaded before it exits
     _Server(config).run([listener])

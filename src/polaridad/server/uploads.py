@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -81,18 +81,22 @@ class Upload:
         return tables.Reader(
             tables.in_memory(self.order.name, self._data),
             tables.ReadOptions(first or None, more_text_columns=tuple(others), **settled),
-            self._skip if self.order.reading.skip_broken else None,
+            partial(_skip, self.skipped) if self.order.reading.skip_broken else None,
         )
 
     @cached_property
+    def _contents(self) -> tuple[tables.Layout, list[tables.Batch]]:
+        """All is read first, so that a fault in the last row is told before any slow work."""
+        batches = list(self.reader)
+        return self.reader.layouts[0], batches
+
+    @property
     def batches(self) -> list[tables.Batch]:
-        """All are read first, so that a fault in the last row is told before any slow work."""
-        return list(self.reader)
+        return self._contents[1]
 
     @property
     def layout(self) -> tables.Layout:
-        self.batches  # noqa: B018 (reading fills it in)
-        return self.reader.layouts[0]
+        return self._contents[0]
 
     @cached_property
     def texts(self) -> pa.ChunkedArray:
@@ -126,14 +130,15 @@ class Upload:
             by_row[row] for row in sorted(by_row) if 0 <= row < start and self.texts[row].as_py()
         ]
 
-    def _skip(self, row: BrokenRow) -> None:
-        self.skipped["count"] += 1
-        if len(self.skipped["rows"]) < _BROKEN_ROWS_SHOWN:
-            self.skipped["rows"].append(refusal(row)["fields"])
-
     def labelling(self, total: int) -> AbstractContextManager[None]:
         """Tells the page how the model's pass over every text goes."""
         return watched(_Progress(total, self.tell))
+
+
+def _skip(skipped: dict[str, Any], row: BrokenRow) -> None:
+    skipped["count"] += 1
+    if len(skipped["rows"]) < _BROKEN_ROWS_SHOWN:
+        skipped["rows"].append(refusal(row)["fields"])
 
 
 class _Progress:

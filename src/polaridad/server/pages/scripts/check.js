@@ -10,7 +10,12 @@ function wanted() {
   if (!queues() || state.labelling?.pick === "random") return null;
   const { population, answers } = queues();
   const sample = ownLabels("random").filter(({ row }) => row in answers);
-  return sample.length >= settings.fewest_checked && { population, sample: sample.map(({ row, label }) => [label, ...answers[row]]) };
+  return (
+    sample.length >= settings.fewest_checked && {
+      population,
+      sample: sample.map(({ row, label }) => [label, ...answers[row]]),
+    }
+  );
 }
 
 export const check = new Remote(wanted, (request, signal) => ask("page/check", request, signal));

@@ -10,11 +10,18 @@ const form = $("choices");
 
 // Survey questions often differ only at the end or in the middle, so their place is shown too.
 function shortened(name, place) {
-  return name.length > LONGEST_NAME ? `${place + 1}. ${name.slice(0, 16)}…${name.slice(-24)}` : name;
+  return name.length > LONGEST_NAME
+    ? `${place + 1}. ${name.slice(0, 16)}…${name.slice(-24)}`
+    : name;
 }
 
 function checkbox(value) {
-  return element("label", {}, element("input", { type: "checkbox", value }), element("span", {}, value));
+  return element(
+    "label",
+    {},
+    element("input", { type: "checkbox", value }),
+    element("span", {}, value),
+  );
 }
 
 export function drawColumns() {
@@ -23,10 +30,17 @@ export function drawColumns() {
   if (!columns) return;
   const choices = chosen();
   fill($("texts"), [columns], () => [...new Set([...likely, ...columns])].map(checkbox));
-  for (const box of $("texts").querySelectorAll("input")) box.checked = choices.texts.includes(box.value);
+  for (const box of $("texts").querySelectorAll("input"))
+    box.checked = choices.texts.includes(box.value);
   for (const name of ["date", "by", "label"]) {
-    const options = () => columns.map((column, place) => Object.assign(new Option(shortened(column, place), column), { title: column }));
-    fill(form.elements[name], [columns, state.language], () => [new Option(say("no_column"), ""), ...options()]);
+    const options = () =>
+      columns.map((column, place) =>
+        Object.assign(new Option(shortened(column, place), column), { title: column }),
+      );
+    fill(form.elements[name], [columns, state.language], () => [
+      new Option(say("no_column"), ""),
+      ...options(),
+    ]);
     form.elements[name].value = choices[name] ?? "";
   }
   form.elements.order.value = choices.order ?? "";

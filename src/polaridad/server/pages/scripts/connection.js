@@ -11,7 +11,7 @@ const MAY_PASS = ["Unreachable", "BadGateway", "NoRoom", "Stalled"];
 export class Problem extends Error {
   constructor(type, fields = {}, detail = "") {
     super(detail);
-    Object.assign(this, { type, fields });
+    Object.assign(this, { type, fields, detail });
   }
 }
 
@@ -50,7 +50,7 @@ const pendingSince = new Set();
 })();
 
 async function persist(signal, attempt) {
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     await until(() => !state.locked);
     const start = new Date();
     pendingSince.add(start);
@@ -74,7 +74,12 @@ async function persist(signal, attempt) {
 }
 
 function post(path, body, signal, token = state.token) {
-  return fetch(path, { method: "POST", body, signal, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  return fetch(path, {
+    method: "POST",
+    body,
+    signal,
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+  });
 }
 
 async function askOnce(path, request, signal, token) {
@@ -85,15 +90,24 @@ async function askOnce(path, request, signal, token) {
 export const ask = (path, request, signal) => persist(signal, () => askOnce(path, request, signal));
 
 export function tryToken(token, signal) {
-  return askOnce("predict", { texts: [] }, signal, token).catch((error) => Promise.reject(asProblem(error)));
+  return askOnce("predict", { texts: [] }, signal, token).catch((error) =>
+    Promise.reject(asProblem(error)),
+  );
 }
 
 // The server keeps nothing, so each job sends the file again, after a line that says what to do.
 export function runJob(job, { file, ...order }, signal, onNews) {
-  const body = new Blob([JSON.stringify({ ...order, name: file.content.name }), "\n", file.content]);
+  const body = new Blob([
+    JSON.stringify({ ...order, name: file.content.name }),
+    "\n",
+    file.content,
+  ]);
   return persist(signal, async () => {
     // A browser refuses to read a file that has changed since it was chosen.
-    await file.content.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Problem("FileChanged")));
+    await file.content
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => Promise.reject(new Problem("FileChanged")));
     onNews({ stage: "sending" });
     const response = await post(`files/${job}`, body, signal);
     if (response.headers.get("Content-Type") !== "application/octet-stream") await jsonOf(response);
@@ -107,7 +121,7 @@ async function outcomeOf(reader, onNews) {
   let result;
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     let bytes = read.value;
-    for (let end; !result && (end = bytes.indexOf("\n".charCodeAt())) >= 0; ) {
+    for (let end; !result && (end = bytes.indexOf("\n".charCodeAt())) >= 0;) {
       const line = JSON.parse(await new Blob([...pieces, bytes.subarray(0, end)]).text());
       [pieces, bytes] = [[], bytes.subarray(end + 1)];
       if (line.refusal) throw refused(line.refusal);

@@ -7,7 +7,8 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-export const button = (text, onclick, className = "") => element("button", { type: "button", onclick, className }, text);
+export const button = (text, onclick, className = "") =>
+  element("button", { type: "button", onclick, className }, text);
 
 const drawnFrom = new WeakMap();
 

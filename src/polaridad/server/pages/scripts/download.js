@@ -19,14 +19,25 @@ const download = new Remote(
   },
 );
 
-function receipt({ name, skipped, renamed, values_only: valuesOnly }) {
-  const lines = [say("downloaded", { name }), renamed && say("renamed"), valuesOnly && say("values_only")];
+function receipt({ name, skipped, renamed, values_only: valuesOnly, labels }) {
+  const lines = [
+    say("downloaded", { name }),
+    renamed && say("renamed"),
+    valuesOnly && say("values_only"),
+    labels && say("with_labels", { count: labels }),
+  ];
   return [element("p", {}, lines.filter(Boolean).join(" ")), skippedNotice(skipped)];
 }
 
 export function drawDownload() {
-  drawStatus($("download-status"), download, { title: say("the_download"), waysOn, cancel: () => update({ download: null }) });
-  fill($("downloaded"), [state.downloaded, state.language], () => (state.downloaded ? receipt(state.downloaded) : []));
+  drawStatus($("download-status"), download, {
+    title: say("the_download"),
+    waysOn,
+    cancel: () => update({ download: null }),
+  });
+  fill($("downloaded"), [state.downloaded, state.language], () =>
+    state.downloaded ? receipt(state.downloaded) : [],
+  );
 }
 
 $("download").onclick = () => {

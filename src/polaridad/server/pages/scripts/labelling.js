@@ -14,7 +14,10 @@ export function unlabelled(pick) {
 
 export function startLabelling(pick) {
   const count = ownLabels(pick).length;
-  const goal = Math.min(count - (count % ROUND[pick]) + ROUND[pick], count + unlabelled(pick).length);
+  const goal = Math.min(
+    count - (count % ROUND[pick]) + ROUND[pick],
+    count + unlabelled(pick).length,
+  );
   update({ labelling: { pick, goal } });
   queueMicrotask(() => {
     $("labeller").focus({ preventScroll: true });
@@ -28,6 +31,7 @@ function stop() {
 }
 
 function give(label) {
+  if (!current()) return;
   const { pick, goal } = state.labelling;
   addLabel({ row: unlabelled(pick)[0].row, label, pick });
   if (ownLabels(pick).length >= goal) stop();
@@ -55,7 +59,10 @@ export function drawLabelling() {
   const count = ownLabels(pick).length;
   write($("labelling-count"), say(`${pick}_count`, { number: count + 1, goal }));
   $("labelling-progress").value = count / goal;
-  fill($("to-label"), [next], () => [next.question && element("p", { className: "note" }, next.question), element("p", { tabIndex: 0 }, next.text)]);
+  fill($("to-label"), [next], () => [
+    next.question && element("p", { className: "note" }, next.question),
+    element("p", { tabIndex: 0 }, next.text),
+  ]);
   fill($("label-buttons"), [state.language], () => settings.user_labels.map(labelButton));
   $("undo").disabled = !lastMade(pick);
 }

@@ -1,5 +1,4 @@
 // The top of the file as a spreadsheet shows it, with its sheet and header row to choose.
-import { Problem } from "./connection.js";
 import { $, button, element, fill } from "./dom.js";
 import { state, update } from "./state.js";
 import { drawStatus } from "./status.js";
@@ -7,7 +6,6 @@ import { preview, read, waysOn } from "./upload.js";
 import { say } from "./words.js";
 
 const ROWS_UNDER_THE_HEADER = 3;
-const problems = new WeakMap();
 
 const readSheet = (sheet) => update({ reading: sheet ? { sheet } : {} });
 
@@ -21,16 +19,29 @@ function table({ rows, header_rows: headers }) {
   shown.push(...rows.slice(shown.length, shown.length + ROWS_UNDER_THE_HEADER + !last));
   return shown.map(({ number, cells }, at) => {
     const isHeader = number === null ? at === 0 : headers.includes(number);
-    const pick = number && Object.assign(button(String(number), () => readHeader(number), "link"), { title: say("use_as_header") });
+    const pick =
+      number &&
+      Object.assign(
+        button(String(number), () => readHeader(number), "link"),
+        { title: say("use_as_header") },
+      );
     const className = isHeader ? "header" : number && number < last ? "title" : "";
-    return element("tr", { className }, pick && element("td", {}, pick), ...cells.map((cell) => element(isHeader ? "th" : "td", { title: cell }, cell)));
+    return element(
+      "tr",
+      { className },
+      pick && element("td", {}, pick),
+      ...cells.map((cell) => element(isHeader ? "th" : "td", { title: cell }, cell)),
+    );
   });
 }
 
 function drawSheets({ sheet, sheets }) {
   const automatic = state.reading.sheet ? say("automatic") : say("automatic_is", { name: sheet });
-  $("sheet").parentNode.hidden = sheets.length < 2 && !state.reading.sheet;
-  fill($("sheet"), [sheets, automatic], () => [new Option(automatic, ""), ...sheets.map((name) => new Option(name, name))]);
+  $("sheet").parentNode.hidden = !sheets.length;
+  fill($("sheet"), [sheets, automatic], () => [
+    new Option(automatic, ""),
+    ...sheets.map((name) => new Option(name, name)),
+  ]);
   $("sheet").value = state.reading.sheet ?? "";
 }
 
@@ -38,18 +49,18 @@ function drawHeaders({ rows, header_rows: [header] }) {
   const value = state.reading.header === false ? "none" : (state.reading.header_row ?? "");
   const found = header ? say("row", { number: header }) : say("no_header");
   const automatic = value ? say("automatic") : say("automatic_is", { name: found });
-  const option = ({ number, cells }) => new Option(`${say("row", { number })}: ${cells.filter(Boolean).join(" · ").slice(0, 50)}`, number);
+  const option = ({ number, cells }) =>
+    new Option(
+      `${say("row", { number })}: ${cells.filter(Boolean).join(" · ").slice(0, 50)}`,
+      number,
+    );
   $("header").parentNode.hidden = !rows[0]?.number && !value;
-  fill($("header"), [rows, automatic], () => [new Option(automatic, ""), new Option(say("no_header"), "none"), ...rows.filter((row) => row.number).map(option)]);
+  fill($("header"), [rows, automatic], () => [
+    new Option(automatic, ""),
+    new Option(say("no_header"), "none"),
+    ...rows.filter((row) => row.number).map(option),
+  ]);
   $("header").value = value;
-}
-
-// A preview may show what it could read and still have a problem, such as an empty sheet.
-function status({ value }) {
-  if (!value?.refusal) return preview;
-  const { type, fields, detail } = value.refusal;
-  if (!problems.has(value)) problems.set(value, new Problem(type, fields, detail));
-  return { problem: problems.get(value), retry: () => preview.retry() };
 }
 
 export function drawLayout() {
@@ -62,7 +73,8 @@ export function drawLayout() {
   }
   $("preview").parentNode.hidden = !found?.rows.length;
   fill($("preview"), [found, state.language], () => (found ? table(found) : []));
-  drawStatus($("file-status"), status(preview), { waysOn });
+  // A preview may show what it could read and still have a problem, such as an empty sheet.
+  drawStatus($("file-status"), found?.refusal ? { problem: found.refusal } : preview, { waysOn });
 }
 
 $("sheet").onchange = ({ target }) => readSheet(target.value);

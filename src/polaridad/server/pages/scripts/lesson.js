@@ -19,10 +19,12 @@ export const lesson = new Remote(
   ({ helped }) => helped && update({ taught: state.lesson }),
 );
 
-export const learn = () => update({ lesson: { on: JSON.stringify(texts()), labels: state.labels } });
+export const learn = () =>
+  update({ lesson: { on: JSON.stringify(texts()), labels: state.labels } });
 
 // Of the last lesson that helped with these texts.
-export const taughtLabels = () => (state.taught?.on === JSON.stringify(texts()) ? state.taught.labels : null);
+export const taughtLabels = () =>
+  state.taught?.on === JSON.stringify(texts()) ? state.taught.labels : null;
 
 export const modelFile = new Remote(
   () => state.modelAsked && taughtLabels() && { ...texts(), taught: taughtLabels() },

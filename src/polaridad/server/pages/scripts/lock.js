@@ -8,7 +8,7 @@ import { say } from "./words.js";
 
 const admission = new Remote(
   () => state.locked && state.offeredToken,
-  async ({ token }, signal) => (await tryToken(token, signal), token),
+  ({ token }, signal) => tryToken(token, signal).then(() => token),
   (token) => update({ token, locked: false, offeredToken: null }),
 );
 

@@ -13,6 +13,18 @@ import { drawTyping } from "./typing.js";
 import { drawUpload } from "./upload.js";
 import { drawWords } from "./words.js";
 
-const views = [drawWords, drawOutage, drawLock, drawTyping, drawUpload, drawLayout, drawColumns, drawDownload, drawResults, drawTeaching, drawLabelling];
+const views = [
+  drawWords,
+  drawOutage,
+  drawLock,
+  drawTyping,
+  drawUpload,
+  drawLayout,
+  drawColumns,
+  drawDownload,
+  drawResults,
+  drawTeaching,
+  drawLabelling,
+];
 [followState, ...views].forEach(onChange);
 update({ text: document.getElementById("text").value }); // typed before the scripts arrived

@@ -31,7 +31,11 @@ export class Remote {
 
   async #start(request) {
     const { signal } = (this.#running = new AbortController());
-    const report = (changes) => signal.aborted || (Object.assign(this, changes), update());
+    const report = (changes) => {
+      if (signal.aborted) return;
+      Object.assign(this, changes);
+      update();
+    };
     try {
       const value = await this.fetch(request, signal, (news) => report({ news }));
       report({ working: false, value });

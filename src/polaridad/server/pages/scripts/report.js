@@ -17,7 +17,10 @@ function wanted() {
 function wantedStill() {
   const request = wanted();
   const { shown } = state.reportAsked ?? {};
-  return request && (!shown || shown === JSON.stringify(request)) && { ...request, taught: taughtLabels() };
+  return (
+    request &&
+    (!shown || shown === JSON.stringify(request)) && { ...request, taught: taughtLabels() }
+  );
 }
 
 export const report = new Remote(

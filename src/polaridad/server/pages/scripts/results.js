@@ -15,18 +15,34 @@ function wholeReport() {
 
 function article() {
   const page = wholeReport();
-  const holder = element("template", { innerHTML: page.slice(page.indexOf("<main"), page.lastIndexOf("</main>")) });
-  return Object.assign(holder.content.querySelector(`article[lang=${state.language}]`), { hidden: false });
+  const holder = element("template", {
+    innerHTML: page.slice(page.indexOf("<main"), page.lastIndexOf("</main>")),
+  });
+  return Object.assign(holder.content.querySelector(`article[lang=${state.language}]`), {
+    hidden: false,
+  });
 }
 
 export function skippedNotice({ count, rows }) {
   const listed = rows.flatMap((row) => [element("p", {}, say("row", row)), brokenRow(row)]);
-  return count > 0 && element("details", { className: "notice" }, element("summary", {}, say("skipped", { count })), ...listed);
+  return (
+    count > 0 &&
+    element(
+      "details",
+      { className: "notice" },
+      element("summary", {}, say("skipped", { count })),
+      ...listed,
+    )
+  );
 }
 
 export function drawResults() {
   const { skipped } = report.value ?? {};
-  drawStatus($("report-status"), report, { title: say("the_report"), waysOn, cancel: () => update({ reportAsked: null }) });
+  drawStatus($("report-status"), report, {
+    title: say("the_report"),
+    waysOn,
+    cancel: () => update({ reportAsked: null }),
+  });
   $("save").hidden = !report.value;
   $("save").disabled = check.working || !!check.problem;
   fill($("skipped"), [skipped, state.language], () => [skipped && skippedNotice(skipped)]);
@@ -34,5 +50,8 @@ export function drawResults() {
 }
 
 $("save").onclick = () => {
-  save(new Blob([wholeReport()], { type: "text/html" }), `${fileStem()}-${say("report_file")}.html`);
+  save(
+    new Blob([wholeReport()], { type: "text/html" }),
+    `${fileStem()}-${say("report_file")}.html`,
+  );
 };

@@ -44,7 +44,11 @@ export function update(changes = {}) {
 
 export function until(condition) {
   return new Promise((resolve) => {
-    const stop = onChange(() => condition() && (stop(), resolve()));
+    const stop = onChange(() => {
+      if (!condition()) return;
+      stop();
+      resolve();
+    });
     update();
   });
 }

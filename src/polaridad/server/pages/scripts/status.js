@@ -3,12 +3,25 @@ import { $, button, element, fill, write } from "./dom.js";
 import { state } from "./state.js";
 import { filled, phrases, say } from "./words.js";
 
-const WORTH_A_RETRY = ["Unreachable", "BadGateway", "Stalled", "NoRoom", "WorkerLost", "Internal", "OtherSite"];
-const KINDS_OF_FILE = { picture: /^(png|jpe?g|jfif|gif|webp|bmp|tiff?|heic|avif)$/, markup: /^(html|xml)$/ };
+const WORTH_A_RETRY = [
+  "Unreachable",
+  "BadGateway",
+  "Stalled",
+  "NoRoom",
+  "WorkerLost",
+  "Internal",
+  "OtherSite",
+];
+const KINDS_OF_FILE = {
+  picture: /^(png|jpe?g|jfif|gif|webp|bmp|tiff?|heic|avif)$/,
+  markup: /^(html|xml)$/,
+};
 
 function wording({ type, fields = {} }) {
   const { problems } = phrases();
-  const kindOfFile = Object.keys(KINDS_OF_FILE).find((kind) => KINDS_OF_FILE[kind].test(fields.extension));
+  const kindOfFile = Object.keys(KINDS_OF_FILE).find((kind) =>
+    KINDS_OF_FILE[kind].test(fields.extension),
+  );
   const variant = kindOfFile ?? fields.extension ?? fields.cause ?? fields.kind ?? fields.key;
   const phrase = problems[`${type}_${variant}`] ?? problems[type];
   return phrase && filled(phrase, fields);
@@ -20,7 +33,12 @@ export function brokenRow(row) {
 
 function notice(problem, waysOn) {
   const known = wording(problem);
-  const technical = element("details", {}, element("summary", {}, say("detail")), element("p", { lang: "en" }, problem.message));
+  const technical = element(
+    "details",
+    {},
+    element("summary", {}, say("detail")),
+    element("p", { lang: "en" }, problem.detail ?? problem.message),
+  );
   return element(
     "div",
     { className: "notice", role: "alert" },
@@ -32,7 +50,13 @@ function notice(problem, waysOn) {
 }
 
 function working(title, cancel) {
-  const line = element("p", { className: "working" }, title && element("b", {}, title), element("span"), element("progress"));
+  const line = element(
+    "p",
+    { className: "working" },
+    title && element("b", {}, title),
+    element("span"),
+    element("progress"),
+  );
   if (cancel) line.append(button(say("cancel"), cancel, "link"));
   return line;
 }
@@ -42,7 +66,12 @@ function drawNews(line, { stage = "working", done, total, seconds_left: left } =
   if (total) bar.value = done / total;
   else bar.removeAttribute("value");
   const eta = left > 90 ? ` · ${say("minutes_left", { minutes: Math.round(left / 60) })}` : "";
-  write(line.querySelector("span"), state.outage ? say("waiting_for_server") : filled(phrases().stage[stage], { done, total }) + eta);
+  write(
+    line.querySelector("span"),
+    state.outage
+      ? say("waiting_for_server")
+      : filled(phrases().stage[stage], { done, total }) + eta,
+  );
 }
 
 // `waysOn` gives buttons for a problem.

@@ -15,11 +15,19 @@ function drawStep(pick) {
   write($(`${pick}-start`), say(count ? `${pick}_go_on` : `${pick}_start`));
   $(`${pick}-start`).hidden = !unlabelled(pick).length;
   const missing = pick === "random" ? settings.fewest_checked - count : 0;
-  write($(`${pick}-count`), count ? `${say("labelled_count", { count })} ${missing > 0 ? say("label_more", { missing }) : ""}` : "");
+  write(
+    $(`${pick}-count`),
+    count
+      ? `${say("labelled_count", { count })} ${missing > 0 ? say("label_more", { missing }) : ""}`
+      : "",
+  );
 }
 
 function outcome({ helped, ...counts }) {
-  return [element("b", {}, say(helped ? "helped" : "did_not_help")), ` ${say("lesson_figures", counts)}`];
+  return [
+    element("b", {}, say(helped ? "helped" : "did_not_help")),
+    ` ${say("lesson_figures", counts)}`,
+  ];
 }
 
 function drawLesson() {
@@ -28,7 +36,10 @@ function drawLesson() {
   fill($("lesson"), [shown, state.language], () => (shown ? outcome(shown) : []));
   $("retrain").hidden = !queues() || !ownLabels("chosen").length;
   $("taught").hidden = !taughtLabels();
-  drawStatus($("lesson-status"), isOfTheseLabels || lesson.working ? lesson : {}, { waysOn, cancel: () => update({ lesson: null }) });
+  drawStatus($("lesson-status"), isOfTheseLabels || lesson.working ? lesson : {}, {
+    waysOn,
+    cancel: () => update({ lesson: null }),
+  });
   drawStatus($("model-status"), modelFile, { waysOn, cancel: () => update({ modelAsked: false }) });
 }
 
@@ -40,7 +51,9 @@ export function drawTeaching() {
   $("steps").hidden = !offered;
   if (offered) ["random", "chosen"].forEach(drawStep);
   const section = check.value?.sections[state.language];
-  fill($("checked"), [section], () => [section && element("template", { innerHTML: section }).content]);
+  fill($("checked"), [section], () => [
+    section && element("template", { innerHTML: section }).content,
+  ]);
   drawStatus($("check-status"), check);
   drawLesson();
   $("kept").hidden = !countKept();
@@ -49,8 +62,14 @@ export function drawTeaching() {
 }
 
 for (const pick of ["random", "chosen"]) $(`${pick}-start`).onclick = () => startLabelling(pick);
-$("retrain").onclick = () => (lesson.problem && lesson.retry(), learn());
+$("retrain").onclick = () => {
+  if (lesson.problem) lesson.retry();
+  learn();
+};
 $("get-model").onclick = () => update({ modelAsked: true });
 $("untaught").onclick = () => update({ taught: null, lesson: null, modelAsked: false });
 $("forget").onclick = () => update({ forgetting: !state.forgetting });
-$("confirm-forget").onclick = () => (forgetLabels(), update({ forgetting: false, labelling: null, taught: null, lesson: null }));
+$("confirm-forget").onclick = () => {
+  forgetLabels();
+  update({ forgetting: false, labelling: null, taught: null, lesson: null });
+};

@@ -7,6 +7,8 @@ import { drawStatus } from "./status.js";
 import { labelName, number, percent, phrases, say, tone } from "./words.js";
 
 const SECONDS_BETWEEN_KEYS = 0.12;
+const LONGEST_WEIGHED = 1000;
+const SIGNS = { P: "+", NEU: "=", N: "−" };
 
 async function askAbout(path, text, signal) {
   if (text.length > settings.longest) throw new Problem("TooLong", { limit: settings.longest });
@@ -19,22 +21,33 @@ const verdict = new Remote(
   (text, signal) => askAbout("page/verdict", text, signal),
 );
 // The encoder reads a text many times over to explain it, so that waits until it is asked for.
+const canBeWeighed = () =>
+  verdict.value && !verdict.value.shades && state.text.length <= LONGEST_WEIGHED;
 const why = new Remote(
-  () => verdict.value && !verdict.value.shades && state.showWhy && state.text,
+  () => canBeWeighed() && state.showWhy && state.text,
   (text, signal) => askAbout("explain", text, signal),
 );
 
 function shaded(shades) {
-  return shades.map(([piece, shade]) => (shade ? element("mark", { className: `s${shade}` }, piece) : piece));
+  return shades.map(([piece, shade]) =>
+    shade ? element("mark", { className: `s${shade}` }, piece) : piece,
+  );
 }
 
 function withOpinions(text, opinions) {
   const letters = [...text]; // offsets count code points
   const pieces = [];
   let at = 0;
-  for (const { start, end, aspect, polarity } of opinions.filter((one, place) => !place || one.start >= opinions[place - 1].end)) {
-    const name = element("small", { lang: state.language }, `${phrases().short_aspect[aspect] ?? phrases().aspect[aspect]} ${{ P: "+", N: "−", NEU: "=" }[polarity]}`);
-    const mark = element("mark", { className: `opinion ${tone(polarity)}`, title: labelName(polarity) }, letters.slice(start, end).join(""), name);
+  for (const { start, end, aspect, polarity } of opinions) {
+    if (start < at) continue;
+    const about = phrases().short_aspect[aspect] ?? phrases().aspect[aspect];
+    const name = element("small", { lang: state.language }, `${about} ${SIGNS[polarity]}`);
+    const mark = element(
+      "mark",
+      { className: `opinion ${tone(polarity)}`, title: labelName(polarity) },
+      letters.slice(start, end).join(""),
+      name,
+    );
     pieces.push(letters.slice(at, start).join(""), mark);
     at = end;
   }
@@ -49,7 +62,14 @@ function drawVerdict({ polarity, confidence, score }) {
   $("doubt").hidden = !doubtful;
   write($("confidence"), percent(confidence));
   for (const node of document.querySelectorAll(".scored")) node.hidden = score === null;
-  write($("score"), number(score ?? 0, { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 }));
+  write(
+    $("score"),
+    number(score ?? 0, {
+      signDisplay: "exceptZero",
+      minimumFractionDigits: 2,
+      maximumFractionDigits: 2,
+    }),
+  );
   $("needle").style.left = `${50 + 50 * score}%`;
 }
 
@@ -60,8 +80,10 @@ export function drawTyping() {
   $("verdict").hidden = $("reasons").hidden = !verdict.value;
   if (verdict.value) drawVerdict(verdict.value);
   $("opinions").hidden = !opinions?.length;
-  fill($("opinions"), [opinions, state.language], () => (opinions ? withOpinions(state.text, opinions) : []));
-  $("show-why").hidden = !!verdict.value?.shades;
+  fill($("opinions"), [opinions, state.language], () =>
+    opinions ? withOpinions(state.text, opinions) : [],
+  );
+  $("show-why").hidden = !canBeWeighed();
   write($("show-why"), say(state.showWhy ? "hide_why" : "show_why"));
   $("why").hidden = !shades;
   fill($("shaded"), [shades], () => shaded(shades ?? []));

@@ -3,10 +3,12 @@ import { $, write } from "./dom.js";
 import { settings, state, update } from "./state.js";
 
 export const phrases = () => settings.phrases[state.language];
-export const number = (value, options) => value.toLocaleString(state.language, options).replace("-", "−");
+export const number = (value, options) =>
+  value.toLocaleString(state.language, options).replace("-", "−");
 export const say = (key, values) => filled(phrases()[key], values);
 export const labelName = (label) => (settings.levels.length ? phrases().level[label] : label);
-export const tone = (label) => (settings.levels.length ? label.toLowerCase().replace("+", "-strong") : "none");
+export const tone = (label) =>
+  settings.levels.length ? label.toLowerCase().replace("+", "-strong") : "none";
 
 export function filled(phrase, values = {}) {
   const shown = (value) => (typeof value === "number" ? number(value) : value);
@@ -22,7 +24,8 @@ const otherLanguage = () => Object.keys(settings.phrases).find((code) => code !=
 
 export function drawWords() {
   document.documentElement.lang = state.language;
-  for (const node of document.querySelectorAll("[data-say]")) write(node, say(node.dataset.say, settings));
+  for (const node of document.querySelectorAll("[data-say]"))
+    write(node, say(node.dataset.say, settings));
   $("text").placeholder = say("placeholder");
   $("language").lang = otherLanguage();
   write($("language"), settings.phrases[otherLanguage()].language);
