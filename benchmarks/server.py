@@ -60,7 +60,8 @@ def load(title: str, url: str, pid: int, texts: list[str], size: int, seconds: i
     cores = (cpu_seconds(pid) - before) / seconds
     print(
         f"{title}: {rate * size:,.0f} texts a second, 99% within {slowest:.1f} ms, "
-        f"{errors:.0f} errors, {cores:.2f} cores, {rate * size / cores:,.0f} a CPU-second, MB {memory}"
+        f"{errors:.0f} errors, {cores:.2f} cores, {rate * size / cores:,.0f} a CPU-second, "
+        f"MB {memory}"
     )
 
 

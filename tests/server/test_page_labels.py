@@ -132,3 +132,18 @@ def test_teaching_redoes_the_report_and_gives_a_model(page, tmp_path):
     assert by_the_command(saved(page, "Download the labelled file", tmp_path), model) == after
     page.get_by_role("button", name="Go back to the original model").click()
     assert on_the_page(page) == before
+
+
+def test_a_model_with_other_labels_can_be_checked_but_not_taught(visit, locked, tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("".join(f"sigo esperando el paquete número {n}\n" for n in range(30)), "utf-8")
+    page = visit(locked.url)
+    page.get_by_label("Access token").fill("open-sesame")
+    page.keyboard.press("Enter")
+    see_report(page, path)
+    assert page.get_by_role("button", name="Start teaching").is_hidden()
+    page.get_by_role("button", name="Start checking").click()
+    page.get_by_role("button", name="<i>cobro</i>").click()
+    page.keyboard.type("2" * 19)
+    assert "right on 95% of a random sample of 20 texts" in " ".join(on_the_page(page))
+    expect(page.locator("#checked")).to_contain_text("<i>cobro</i>")
