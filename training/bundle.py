@@ -34,18 +34,19 @@ from training.sampling import Sampler
 HEAD = ChoiceHead(corpus.LABELS, groups=((1, 0), (2, 5), (3, 4)))
 HEADS = {
     MAIN: HEAD,
-    OPINIONS: WordsHead(corpus.GROUPS, ASPECTS, threshold=0.4),
+    OPINIONS: WordsHead(corpus.GROUPS, ASPECTS, threshold=0.5),
     heads.EMOTIONS: FlagsHead(EMOTIONS),
 }
-ENCODER_CONSTANTS = EncoderConstants(window=254, opinion_power=4, ending_weight=0, summary_start=14)
+# In longer windows a quarter of the opinions go unseen, and the polarity gains nothing.
+ENCODER_CONSTANTS = EncoderConstants(window=126, opinion_power=4, ending_weight=0, summary_start=14)
 RECIPE = FAST.replace(
     blocks=(Block("counts", pairs=True, min_texts=4), Block("lexicon", scale=0.5)),
     c=4.0,
     start_from="",
 )
-_LABEL_SHARE = 0.5  # of a labelled text's target; the rest is the encoder's view
+_LABEL_SHARE = 0.4  # of a labelled text's target; the rest is the encoder's view
 _BALANCE = (0, 0.5)  # P, NEU and N keep their shares; the rare P+, N+ and NEU get a lift
-_ENCODER_SHARE = 0.6
+_ENCODER_SHARE = 0.55
 
 
 def encoder_alone(encoder: Encoder) -> Pipeline:
@@ -57,7 +58,7 @@ def encoder_alone(encoder: Encoder) -> Pipeline:
     return Pipeline(RECIPE, cleaner_for(RECIPE.steps), (scorer,), HEADS, bias, non_answers)
 
 
-def targets_for(rows: list[tuple[Example, float]], view: np.ndarray) -> np.ndarray:
+def targets_for(rows: list[tuple[Example, np.ndarray]], view: np.ndarray) -> np.ndarray:
     """For each text, a weight for each label. The view shares out a vote of either strength."""
     targets = view.copy()
     for at, (row, weight) in enumerate(rows):
@@ -67,7 +68,7 @@ def targets_for(rows: list[tuple[Example, float]], view: np.ndarray) -> np.ndarr
             voted = levels + view[at] * (GROUPING @ unshared)
             targets[at] += _LABEL_SHARE * (voted - view[at])
         targets[at] *= weight
-    return targets * corpus.LEVEL_WEIGHTS
+    return targets
 
 
 def fit_linear(texts: list[str], targets: np.ndarray, non_answers: NonAnswers) -> Pipeline:

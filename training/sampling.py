@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from training import corpus
 from training.augment import Augmenter
 from training.corpus import Example
@@ -23,6 +25,12 @@ def _evenly_rated(reviews: list[Example], chance: Random) -> list[Example]:
     counts = Counter((row.source, row.stars) for row in rated)
     weights = [min(1, 200 / counts[row.source, row.stars]) ** 0.8 for row in rated]
     return chance.choices(rated, weights, k=100_000)
+
+
+def _weight_of(row: Example) -> float:
+    if row.stars in (2, 3, 4):  # the scarcest and the hardest
+        return 2.0
+    return (1.0 if row.votes else 0.5) * (1.5 if row.source == "emo50k" else 1.0)
 
 
 class Sampler:
@@ -73,10 +81,14 @@ class Sampler:
     def for_encoder(self) -> Example:
         return self.augmenter.choices(list(self._shares), list(self._shares.values()))[0]()
 
-    def for_linear(self) -> list[tuple[Example, float]]:
-        """Every text once, with how much it counts."""
-        hard = set(self.hard_kinds)
-        rows = [(row, 1.0 if row.votes else 0.5) for row in self.tweets + self.customers]
-        rows = [(row, 2.0 if row.stars in (2, 3, 4) else weight) for row, weight in rows]
-        rows += [(row, 3.0 if row in hard else 1.5) for row in self.written]
-        return rows + [(self.augmenter.identity(), 1.0) for _ in range(4_000)]
+    def for_linear(self) -> list[tuple[Example, np.ndarray]]:
+        """Every text once, with how much each of its levels counts."""
+        hard, even = set(self.hard_kinds), np.ones(len(corpus.LABELS))
+        rows = [(row, even * _weight_of(row)) for row in self.tweets]
+        rows += [(row, corpus.LEVEL_WEIGHTS * _weight_of(row)) for row in self.customers]
+        for row in self.written:
+            if row.source in _REVIEWS:
+                rows.append((row, corpus.LEVEL_WEIGHTS * 3))
+            elif not row.targets:  # those were written for their subjects, not for their labels
+                rows.append((row, even * (4 if row in hard else 3)))
+        return rows + [(self.augmenter.identity(), even) for _ in range(4_000)]

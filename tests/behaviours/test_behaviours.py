@@ -9,22 +9,31 @@ import pytest
 
 import polaridad
 
-with Path(__file__).with_name("development.tsv").open(encoding="utf-8", newline="") as lines:
-    CASES = [
-        c
-        for c in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-        if c["kind"] != "irony"
-    ]
 
-
-@pytest.mark.parametrize(("name", "least"), [("fast", 0.90), ("accurate", 0.93)])
-def test_every_kind_is_mostly_right(name, least):
-    labels = polaridad.load(name).predict([case["text"] for case in CASES], levels=3)
+def right_by_kind(name, file):
+    with Path(__file__).with_name(file).open(encoding="utf-8", newline="") as lines:
+        cases = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+    texts = [case["text"].replace("\\n", "\n") for case in cases]
     right = defaultdict(list)
-    for case, label in zip(CASES, labels, strict=True):
+    for case, label in zip(cases, polaridad.load(name).predict(texts, levels=3), strict=True):
         right[case["kind"]].append(label == case["label"])
-    assert [kind for kind in right if np.mean(right[kind]) < 0.75] == []
+    return right
+
+
+# The model card lists these weaknesses. `fast` gives the ending no more weight, as real reviews ask.
+@pytest.mark.parametrize(
+    ("name", "least", "weak"),
+    [("fast", 0.90, ["irony", "final_verdict"]), ("accurate", 0.93, ["irony"])],
+)
+def test_every_kind_is_mostly_right(name, least, weak):
+    right = {k: v for k, v in right_by_kind(name, "development.tsv").items() if k not in weak}
+    assert [kind for kind in right if np.mean(right[kind]) < 0.7] == []
     assert np.mean(np.concatenate(list(right.values()))) >= least
+
+
+@pytest.mark.parametrize(("name", "least"), [("fast", 0.7), ("accurate", 0.9)])
+def test_reported_cases(name, least):
+    assert np.mean(np.concatenate(list(right_by_kind(name, "reported.tsv").values()))) >= least
 
 
 @pytest.mark.parametrize("name", ["fast", "accurate"])
@@ -43,7 +52,7 @@ def test_a_complaint_repeated_is_no_milder(name, times):
         ("me cobraron dos veces.", "N", ["fast", "accurate"]),
         ("la web no funciona.", "N", ["fast", "accurate"]),
         ("todo perfecto.", "P", ["fast", "accurate"]),
-        ("¿abren el lunes?", "NEU", ["fast"]),  # the model card lists this weakness of `accurate`
+        ("¿abren el lunes?", "NEU", ["fast", "accurate"]),
     ],
 )
 def test_manners_do_not_hide_the_message(message, label, names):

@@ -109,6 +109,12 @@ def test_how_a_target_is_found(name, found, not_found):
     assert not any(target.mention.search(f"y {text} y") for text in not_found.split("|"))
 
 
+def test_names_that_the_cleaner_or_the_tokenizer_changes_are_found(model):
+    texts = ["Booking.com es una estafa", 'El menú "Luna" es horrible', "Mal http://a.es/booking"]
+    found = model.assess(texts, targets=["Booking", 'menú "Luna"']).targets
+    assert list(found.values()) == [["N", None, None], [None, "N", None]]
+
+
 @pytest.mark.parametrize("target", ["", [], "@", [3], "a" * 300])
 def test_a_bad_target_is_refused(model, target):
     with pytest.raises(polaridad.PolaridadError, match="a target's name"):

@@ -18,6 +18,13 @@ TEXTS = json.loads((RELEASED / "texts.json").read_text("utf-8"))
 MODELS = sorted(RELEASED.glob("*.model"))
 
 
+def answers(model, texts):
+    if "emotions" not in model.heads:
+        return model.predict_proba(texts)
+    results = model.assess(texts, add="emotions")
+    return np.hstack([results.probabilities, results.emotions])
+
+
 def test_every_format_has_a_model():
     assert {path.name[:2] for path in MODELS} == {f"v{n}" for n in range(1, VERSION + 1)}
 
@@ -25,12 +32,12 @@ def test_every_format_has_a_model():
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
 def test_answers_stay_when_opened_and_when_saved_again(path, tmp_path):
     model = polaridad.load(path)
-    found = model.predict_proba(TEXTS)
+    found = answers(model, TEXTS)
     gaps = np.abs(found - np.load(path.with_suffix(".npy"))).max(axis=1)
     # Processors and releases of ONNX Runtime round int8 products a little differently.
     assert gaps.max() < (0.05 if "encoder" in path.stem else 0.001)
     assert np.median(gaps[[len(text) > 300 for text in TEXTS]]) < 0.001
     model.save(tmp_path / "again.model")
     np.testing.assert_array_equal(
-        polaridad.load(tmp_path / "again.model").predict_proba(TEXTS[::10]), found[::10]
+        answers(polaridad.load(tmp_path / "again.model"), TEXTS[::10]), found[::10]
     )

@@ -83,7 +83,7 @@ def test_non_answers_are_none_and_told_apart(name):
         "N/A",
         "-",
     ]
-    others = ["no 😡", "ninguno funciona", "El tren sale a las ocho", "", None]
+    others = ["no 😡", "ninguno funciona", "El tren sale a las ocho", "-_-", "", None]
     results = polaridad.load(name).assess(silent + others)
     assert results.names()[:7] == ["NONE"] * 7
     assert results.at(3).names()[7:9] == ["N", "N"]

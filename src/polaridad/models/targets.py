@@ -12,6 +12,8 @@ import numpy as np
 from polaridad.errors import PolaridadError
 from polaridad.models.heads import WordsHead
 from polaridad.models.scorers import Pieces
+from polaridad.runtime.texts import RawTexts
+from polaridad.text.cleaning import get_cleaner
 
 Names = str | Iterable[str]
 TargetsLike = Mapping[str, Names] | Names | None
@@ -54,7 +56,9 @@ def _pattern(name: str) -> str:
 
 @functools.lru_cache(maxsize=256)
 def _target(names: tuple[str, ...]) -> Target:
-    choices = "|".join(map(_pattern, sorted(names, key=len, reverse=True)))
+    # Texts are searched once cleaned, so `sector "fintech"` has lost its quotes.
+    forms = {*names, *filter(str.strip, get_cleaner()(RawTexts.of(names)).strings())}
+    choices = "|".join(map(_pattern, sorted(forms, key=lambda form: (-len(form), form))))
     whole = rf"(?<![{_IN_WORD}@#])(?:{choices})(?![{_IN_WORD}])"
     return Target(names[0], re.compile(whole, re.IGNORECASE))
 
@@ -98,6 +102,9 @@ def polarity_towards(target: Target, head: WordsHead, text: str, pieces: Pieces)
     for mention in target.mention.finditer(text):
         first = np.searchsorted(pieces.ends, mention.start(), "right")
         last = np.searchsorted(pieces.starts, mention.end())
-        if first < last:  # what is inside a link has no pieces
+        # Addresses have no pieces. One that starts with the name, as `Booking.com`, still names it.
+        if first >= last and not text[mention.start() - 1 : mention.start()].strip():
+            first, last = max(first - 1, 0), min(first + 2, pieces.ends.size)
+        if first < last:
             mentions.append(head.polarity_shares(pieces.outputs[first:last]).mean(axis=0))
     return head.polarities[np.sum(mentions, axis=0).argmax()] if mentions else None

@@ -41,7 +41,7 @@ class Constants:
         return np.array(self.emphasis, np.float32)
 
 
-# In real reviews the ending says no more than the rest, and a long one is not watered down.
+# In real reviews the ending says no more than the rest.
 CONSTANTS = Constants(
     common_words=40_000,
     cost_of_a_rule_word=62,
@@ -50,7 +50,7 @@ CONSTANTS = Constants(
     negation_reach=4,
     longest_answer=3,
     recent_tokens=2**30,
-    emphasis=(1.0, 0.5, 1.3, 0.8, 1.0) * 2,
+    emphasis=(1.0, 0.4, 1.4, 0.8, 1.0) * 2,
     terms_of_a_short_text=6,
-    terms_of_a_long_text=2**30,
+    terms_of_a_long_text=150,
 )

@@ -15,7 +15,7 @@ _SKIPPED = 0
 _FOLDED = np.array(
     [
         _SKIPPED
-        if character.isspace() or character in ".,;-_/¡!¿?*[]" or unicodedata.combining(character)
+        if character.isspace() or character in ".,/¡!¿?[]" or unicodedata.combining(character)
         else ord(unicodedata.normalize("NFD", character.lower())[0])
         for character in map(chr, range(0x370))
     ],
