@@ -20,7 +20,7 @@ def right_by_kind(name, file):
     return right
 
 
-# The model card lists these weaknesses. `fast` gives the ending no more weight, as real reviews ask.
+# The model card lists these weaknesses. In `fast`, weighting endings harms real reviews.
 @pytest.mark.parametrize(
     ("name", "least", "weak"),
     [("fast", 0.90, ["irony", "final_verdict"]), ("accurate", 0.93, ["irony"])],

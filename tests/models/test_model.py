@@ -43,7 +43,7 @@ def test_levels_agree(name, levels, written, request):
 def test_the_score_follows_the_strength_of_a_text(fast):
     texts = [
         "Es horrible, lo odio, un asco",
-        "Es algo lento",
+        "No me gustó mucho",
         "Es martes",
         "Está bien",
         "¡Maravilloso, me encanta!",

@@ -76,11 +76,8 @@ def test_each_target_gets_its_own_polarity(model):
 @pytest.mark.parametrize(
     ("text", "good", "bad"),
     [
-        (
-            "Qué vergüenza lo de @pepito @juanita sí que lo hizo genial, gracias",
-            "juanita",
-            "pepito",
-        ),
+        ("@ana eres lo mejor @luis eres lo peor", "ana", "luis"),
+        ("@movistar @vodafone Vodafone es un asco y Movistar genial", "Movistar", "Vodafone"),
         ("Pedro fue muy amable, pero Juan fue un grosero", "Pedro", "Juan"),
         ("Chile jugó genial y Perú jugó fatal", "Chile", "Peru"),
     ],
@@ -161,8 +158,9 @@ def test_a_model_without_a_head_says_which_has_it(fast):
     assert fast.assess(MEAL, add="language").languages == ["es"]
 
 
-def test_a_users_model_keeps_its_bases_other_heads(model, topics, tmp_path):
-    topics.save(tmp_path / "m")
+def test_a_users_model_keeps_its_bases_other_heads(model, tmp_path):
+    texts = ["el paquete llegó tarde", "me cobraron dos veces"] * 5
+    polaridad.train(texts, ["envío", "cobro"] * 5).save(tmp_path / "m")
     own = polaridad.load(tmp_path / "m")
     assert own.opinions(MEAL) == model.opinions(MEAL)
     np.testing.assert_array_equal(own.emotions(MEAL), model.emotions(MEAL))
