@@ -9,6 +9,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import polaridad
 from polaridad import PolarityClassifier
+from polaridad.recipes import PAPER
 
 TEXTS = ["me encanta", "genial", "qué horror", "muy malo"]
 
@@ -40,6 +41,35 @@ def test_it_works_in_a_grid_search_over_processes(written, tmp_path):
     expected = best.predict(TEXTS).tolist()
     assert joblib.load(tmp_path / "best.joblib").predict(TEXTS).tolist() == expected
     assert polaridad.load(tmp_path / "best.model").predict(TEXTS) == expected
+
+
+@pytest.mark.parametrize("recipe", ["fast", "paper", PAPER.replace(strategy="ovo")])
+def test_the_heavier_of_two_rows_that_disagree_wins(recipe):
+    texts, labels = ["la factura", "la factura", "el envío", "mi paquete"], [*"abab"]
+    for weights, expected in ([9, 1, 1, 9], "a"), ([1, 9, 9, 1], "b"):
+        assert PolarityClassifier(recipe).fit(texts, labels, weights).predict(texts[0]) == expected
+
+
+def test_a_row_that_weighs_nothing_is_left_out():
+    weighted = PolarityClassifier("fast").fit([*TEXTS, "es lunes"], [*"bbcca"], [1, 1, 1, 1, 0])
+    without = PolarityClassifier("fast").fit(TEXTS, [*"bbcc"])
+    assert weighted.classes_.tolist() == ["b", "c"]
+    np.testing.assert_array_equal(weighted.predict_proba(TEXTS), without.predict_proba(TEXTS))
+
+
+@pytest.mark.parametrize("weights", [[1, 1], [1, 1, 1, -1], [1, 1, 1, np.nan], [*"abcd"]])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(polaridad.PolaridadError, match="sample_weight"):
+        PolarityClassifier("fast").fit(TEXTS, [*"aabb"], weights)
+
+
+def test_two_spellings_of_a_polarity_are_one_class():
+    labels = ["positivo", "P", "N", "Negativo"]
+    classifier = PolarityClassifier("fast").fit(TEXTS, labels)
+    assert classifier.classes_.tolist() == ["N", "P"]
+    assert classifier.predict_proba(TEXTS).argmax(axis=1).tolist() == [1, 1, 0, 0]
+    assert classifier.score(TEXTS, labels) == 1
+    assert classifier.score([*TEXTS[:3], None], ["pos", "neg", "neg", "neg"], [5, 1, 3, 1]) == 0.8
 
 
 def test_it_must_be_fitted_first():

@@ -28,7 +28,7 @@ def test_it_decides_as_scikit_learn_does_and_is_calibrated(classes, strategy):
     recipe = PAPER.replace(strategy=strategy)
 
     head = ChoiceHead.flat("abcd"[:classes], pairwise=strategy == "ovo")
-    head, weights, bias = fit_svm(matrix[:1500], codes[:1500], head, recipe)
+    head, weights, bias = fit_svm(matrix[:1500], codes[:1500], np.ones(1500), head, recipe)
 
     outputs = matrix[1500:] @ weights + bias
     decided, probabilities = head.decide(outputs), head.probabilities(outputs)
@@ -39,5 +39,5 @@ def test_it_decides_as_scikit_learn_does_and_is_calibrated(classes, strategy):
 
 def test_one_row_for_each_label():
     matrix = sparse.csr_matrix(np.eye(3))
-    head, weights, bias = fit_svm(matrix, np.arange(3), ChoiceHead.flat("abc"), PAPER)
+    head, weights, bias = fit_svm(matrix, np.arange(3), np.ones(3), ChoiceHead.flat("abc"), PAPER)
     assert head.decide(matrix @ weights + bias).tolist() == [0, 1, 2]

@@ -14,7 +14,7 @@ from polaridad.labels import coarsen
 from polaridad.learning.logistic import fit_logistic
 from polaridad.learning.matrix import FeatureMatrix
 from polaridad.models.heads import ChoiceHead
-from polaridad.models.scorers import Outputs
+from polaridad.models.scorers import Job, Outputs
 from polaridad.models.storage import write_model
 from polaridad.recipes import FAST, PAPER, Block
 from polaridad.runtime.texts import RawTexts
@@ -58,7 +58,7 @@ def test_folded_weights_give_the_training_matrix_times_the_coefficients(blocks, 
     coefficients = np.random.default_rng(0).normal(size=(design.matrix.shape[1], width))
     outputs = np.zeros((len(written[0]), width), np.float32)
     design.scorer(coefficients).add_outputs(
-        design.cleaner(RawTexts.of(written[0])), Outputs({"polarity": outputs}, {})
+        design.cleaner(RawTexts.of(written[0])), Outputs({"polarity": outputs}, {}), Job(1, {})
     )
     np.testing.assert_allclose(outputs, design.matrix @ coefficients, atol=1e-3)
 

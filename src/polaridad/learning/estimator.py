@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -37,7 +38,7 @@ class PolarityClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def fit(self, X: Texts, y: Any) -> "PolarityClassifier":
+    def fit(self, X: Texts, y: Any, sample_weight: Any = None) -> "PolarityClassifier":
         recipe = get_recipe(self.recipe)
         recipe = recipe.replace(
             c=recipe.c if self.c is None else float(self.c),
@@ -45,11 +46,12 @@ class PolarityClassifier(ClassifierMixin, BaseEstimator):
         )
         labels = y if hasattr(y, "__len__") else list(y)
         named = label_names(labels)  # before NumPy, which would spell a NaN among names as "nan"
-        self.model_ = train(X, named, recipe, self.threads)
+        self.model_ = train(X, named, recipe, self.threads, sample_weight=sample_weight)
         # Of several spellings of one label, the first stands for all.
         spellings, rows = np.unique(np.asarray(labels).ravel(), return_index=True)
         names = np.array(named)[rows]
         firsts = np.sort(np.unique(names, return_index=True)[1])
+        firsts = firsts[np.isin(names[firsts], self.model_.labels)]  # some may have weighed nothing
         self.classes_ = spellings[firsts]
         self._columns = [self.model_.labels.index(name) for name in names[firsts]]
         return self
@@ -68,6 +70,13 @@ class PolarityClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Texts) -> ndarray:
         """A column for each of `classes_`."""
         return self._assess(X).probabilities[:, self._columns]
+
+    def score(self, X: Texts, y: Any, sample_weight: Any = None) -> float:
+        """The share of right labels, however each is spelt."""
+        codes, own = self._assess(X).codes, self.classes_[np.argsort(self._columns)]
+        named = np.array(label_names([*own.tolist(), *np.asarray(y, object).ravel()]))
+        found = np.append(named[: own.size], "")[codes]
+        return float(accuracy_score(named[own.size :], found, sample_weight=sample_weight))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, for `polaridad.load` and `--model`."""

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 from numpy import ndarray
 from scipy import optimize, sparse
+from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.multiclass import OneVsOneClassifier
 from sklearn.svm import LinearSVC
@@ -18,17 +19,20 @@ _MOST_CALIBRATION_ROWS = 20_000
 _USUAL_SHARPNESS = 2.0
 
 
-def _fit(matrix: sparse.csr_matrix, codes: ndarray, recipe: Recipe) -> tuple[ndarray, ndarray]:
+def _fit(
+    matrix: sparse.csr_matrix, codes: ndarray, row_weights: ndarray, recipe: Recipe
+) -> tuple[ndarray, ndarray]:
     svm = LinearSVC(
         C=recipe.c, class_weight="balanced", dual=True, tol=1e-2, random_state=recipe.seed
     )
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), config_context(enable_metadata_routing=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
         if recipe.strategy == "ovo":
-            machines = OneVsOneClassifier(svm).fit(matrix, codes).estimators_
+            pairs = OneVsOneClassifier(svm.set_fit_request(sample_weight=True))
+            machines = pairs.fit(matrix, codes, sample_weight=row_weights).estimators_
         else:
-            machines = [svm.fit(matrix, codes)]
+            machines = [svm.fit(matrix, codes, row_weights)]
     weights = np.vstack([machine.coef_ for machine in machines]).T
     bias = np.concatenate([machine.intercept_ for machine in machines])
     if recipe.strategy == "ovr" and bias.size == 1:  # two labels share one machine
@@ -37,7 +41,11 @@ def _fit(matrix: sparse.csr_matrix, codes: ndarray, recipe: Recipe) -> tuple[nda
 
 
 def _sharpness(
-    matrix: sparse.csr_matrix, codes: ndarray, head: ChoiceHead, recipe: Recipe
+    matrix: sparse.csr_matrix,
+    codes: ndarray,
+    row_weights: ndarray,
+    head: ChoiceHead,
+    recipe: Recipe,
 ) -> float:
     """The factor that makes a softmax of the margins fit rows that the SVM has not seen."""
     shuffled = np.random.default_rng(recipe.seed).permutation(codes.size)
@@ -45,7 +53,7 @@ def _sharpness(
     by_label = [rows[: _MOST_CALIBRATION_ROWS * rows.size // codes.size + 2] for rows in by_label]
     held_out = np.concatenate([rows[1::_HELD_OUT_EVERY] for rows in by_label])
     seen = np.setdiff1d(np.concatenate(by_label), held_out)
-    weights, bias = _fit(matrix[seen], codes[seen], recipe)
+    weights, bias = _fit(matrix[seen], codes[seen], row_weights[seen], recipe)
     logits = head.group_logits(matrix[held_out] @ weights + bias)
 
     def loss(logarithm: float) -> float:
@@ -57,8 +65,12 @@ def _sharpness(
 
 
 def fit_svm(
-    matrix: sparse.csr_matrix, codes: ndarray, head: ChoiceHead, recipe: Recipe
+    matrix: sparse.csr_matrix,
+    codes: ndarray,
+    row_weights: ndarray,
+    head: ChoiceHead,
+    recipe: Recipe,
 ) -> tuple[ChoiceHead, ndarray, ndarray]:
     """The head, the coefficients and the bias. Probabilities keep the SVM's order of labels."""
-    head = dataclasses.replace(head, sharpness=_sharpness(matrix, codes, head, recipe))
-    return head, *_fit(matrix, codes, recipe)
+    head = dataclasses.replace(head, sharpness=_sharpness(matrix, codes, row_weights, head, recipe))
+    return head, *_fit(matrix, codes, row_weights, recipe)

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -33,8 +33,26 @@ _REWEIGHING_SCALE = 0.1
 _SUMMARY_SCALE_FOR_POLARITIES, _SUMMARY_SCALE = 0.5, 3.0
 
 
-def _encode(labels: Iterable[Any]) -> tuple[tuple[str, ...], ndarray]:
-    named = label_names(labels)
+class _Labelled(NamedTuple):
+    names: tuple[str, ...]
+    codes: ndarray
+    weights: ndarray
+
+    def targets(self) -> ndarray:
+        return np.eye(len(self.names))[self.codes] * self.weights[:, None]
+
+
+def _row_weights(given: Any, rows: int) -> ndarray:
+    try:
+        weights = np.broadcast_to(np.asarray(1 if given is None else given, np.float64), rows)
+        if np.isfinite(weights).all() and (weights >= 0).all():
+            return weights
+    except (TypeError, ValueError):
+        pass
+    raise PolaridadError(f"sample_weight must have a number from 0 up for each of {rows:,} texts")
+
+
+def _encode(named: list[str]) -> tuple[tuple[str, ...], ndarray]:
     present = set(named)
     if len(present) < 2:
         raise PolaridadError(f"training needs at least two different labels, not {len(present)}")
@@ -45,8 +63,9 @@ def _encode(labels: Iterable[Any]) -> tuple[tuple[str, ...], ndarray]:
 
 
 def _from_scratch(
-    texts: Texts, names: tuple[str, ...], codes: ndarray, recipe: Recipe, threads: int | None
+    texts: Texts, labelled: _Labelled, recipe: Recipe, threads: int | None
 ) -> Pipeline:
+    names, codes, row_weights = labelled
     head = ChoiceHead.flat(names, pairwise=recipe.strategy == "ovo")
     normalizer = get_normalizer(spanish(), recipe.steps)
     features = FeatureMatrix(texts, recipe, normalizer, head.width, threads)
@@ -55,9 +74,9 @@ def _from_scratch(
     if recipe.classifier == "svm":
         from polaridad.learning.svm import fit_svm
 
-        head, weights, bias = fit_svm(features.matrix, codes, head, recipe)
+        head, weights, bias = fit_svm(features.matrix, codes, row_weights, head, recipe)
     else:
-        weights, bias = fit_logistic(features.matrix, np.eye(len(names))[codes], head, recipe.c)
+        weights, bias = fit_logistic(features.matrix, labelled.targets(), head, recipe.c)
     scorers = (features.scorer(weights),)
     return Pipeline(recipe, features.cleaner, scorers, {MAIN: head}, bias.astype(np.float32))
 
@@ -71,7 +90,7 @@ def _read_with(base: Pipeline, texts: Texts, threads: int | None) -> tuple[ndarr
     def read(batch: RawTexts) -> list[ndarray]:
         return [encoder.read(text, False).view for text in base.cleaner(batch).strings()]
 
-    views = np.concatenate(map_batches(read, texts, threads, base.batch_size)[0])
+    views = np.concatenate(map_batches(read, texts, threads, base.batch_characters)[0])
     linear = dataclasses.replace(base, scorers=(*base.linear,), heads={MAIN: base.head})
     outputs = linear.outputs(texts, threads)
     add_product(views, base.encoder.weights[MAIN], outputs)
@@ -87,9 +106,10 @@ def _uncontradicted(base: Pipeline, texts: Texts, head: ChoiceHead, codes: ndarr
 
 
 def _from_bundled(
-    texts: Texts, names: tuple[str, ...], codes: ndarray, recipe: Recipe, threads: int | None
+    texts: Texts, labelled: _Labelled, recipe: Recipe, threads: int | None
 ) -> Pipeline:
     """Learn only a correction to the bundled model, which few rows keep small."""
+    names, codes, _ = labelled
     base, head = load(recipe.start_from).pipeline, ChoiceHead.flat(names)
     known, summaries = _read_with(base, texts, threads)
     # Labels from 1 to 5 may be codes for anything, so the texts must bear their order out.
@@ -110,7 +130,7 @@ def _from_bundled(
     features = FeatureMatrix(texts, recipe, normalizer, head.width, threads)
     given = np.hstack([known * _REWEIGHING_SCALE, summaries * scale])
     matrix = sparse.hstack([sparse.csr_matrix(given), features.matrix], "csr")
-    weights, bias = fit_logistic(matrix, np.eye(len(names))[codes], head, recipe.c, known @ mix)
+    weights, bias = fit_logistic(matrix, labelled.targets(), head, recipe.c, known @ mix)
     of_outputs, of_summaries, of_terms = np.split(weights, [len(mix), given.shape[1]])
 
     mix = mix + of_outputs * _REWEIGHING_SCALE
@@ -142,13 +162,27 @@ def _check_size(rows: int, labels: int, recipe: Recipe) -> None:
 
 
 def train(
-    texts: Texts, labels: Iterable[Any], recipe: RecipeLike = DEFAULT, threads: int | None = None
+    texts: Texts,
+    labels: Iterable[Any],
+    recipe: RecipeLike = DEFAULT,
+    threads: int | None = None,
+    *,
+    sample_weight: Any = None,
 ) -> Model:
-    """A model for any set of labels. The same texts, labels and recipe give the same model."""
-    settings, texts = get_recipe(recipe), as_sequence(texts)
-    names, codes = _encode(labels)
-    if len(texts) != len(codes):
-        raise PolaridadError(f"there are {len(texts):,} texts but {len(codes):,} labels")
-    _check_size(len(codes), len(names), settings)
+    """A model for any set of labels. The same texts, labels and recipe give the same model.
+
+    A row of weight 2 counts double among its label's rows, and one of weight 0 is left out.
+    """
+    settings, texts, named = get_recipe(recipe), as_sequence(texts), label_names(labels)
+    if len(texts) != len(named):
+        raise PolaridadError(f"there are {len(texts):,} texts but {len(named):,} labels")
+    weights = _row_weights(sample_weight, len(named))
+    if not (kept := weights > 0).all():
+        texts = (
+            list(itertools.compress(texts, kept)) if isinstance(texts, list) else texts.filter(kept)
+        )
+        named, weights = list(itertools.compress(named, kept)), weights[kept]
+    labelled = _Labelled(*_encode(named), weights)
+    _check_size(len(named), len(labelled.names), settings)
     fit = _from_bundled if settings.start_from else _from_scratch
-    return Model(fit(texts, names, codes, settings, threads))
+    return Model(fit(texts, labelled, settings, threads))
