@@ -49,8 +49,18 @@ def test_refusals(frame, message):
         polaridad.load().annotate(frame, "t")
 
 
-def test_a_worker_loads_a_model_once():
-    shipped = pickle.dumps(polaridad.load())
+def test_a_bundled_model_travels_by_name_to_workers_that_have_the_same(monkeypatch):
+    monkeypatch.setattr(frames, "annotate", lambda frame, column, columns, threads: columns)
+    shipped = pickle.dumps(polaridad.load().annotate(None, "t", levels=3))
+    assert len(shipped) < 1000
+    assert pickle.loads(shipped)(TEXTS, 1)["polarity"].to_pylist() == LABELS
+    other = shipped.replace(polaridad.load().pipeline.bias.tobytes(), bytes(24))
+    with pytest.raises(PolaridadError, match="install the driver's polaridad"):
+        pickle.loads(other)(TEXTS, 1)
+
+
+def test_a_worker_loads_a_model_once(topics):
+    shipped = pickle.dumps(topics)
     assert frames._unpacked(shipped) is frames._unpacked(bytes(bytearray(shipped)))
 
 
@@ -85,11 +95,14 @@ def test_a_spark_cluster_gives_the_same_results_with_a_model_of_ones_own(spark, 
     path.unlink()  # the executors must not depend on the driver's disk
     table = pa.table({"id": range(2800), "el.texto": (TEXTS + texts) * 100})
 
-    result = model.annotate(spark.createDataFrame(table).repartition(8), "el.texto")
+    def annotated(frame):
+        own = model.annotate(frame, "el.texto", add="aspects")
+        return polaridad.load("fast").annotate(own, "el.texto", prefix="fast_")
 
-    assert (
-        result.toArrow().sort_by("id").to_pylist() == model.annotate(table, "el.texto").to_pylist()
-    )
+    rows = [tuple(row.values()) for row in table.to_pylist()]
+    result = annotated(spark.createDataFrame(rows, table.column_names).repartition(8))
+
+    assert [row.asDict() for row in sorted(result.collect())] == annotated(table).to_pylist()
     executors = spark.sparkContext._jsc.sc().statusStore().executorList(True)
     assert sum(executors.apply(at).completedTasks() > 0 for at in range(executors.size())) == 2
     with pytest.raises(PolaridadError, match="prefix"):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from polaridad.errors import PolaridadError, UnknownAddition
 from polaridad.labels import ADDED_COLUMNS
@@ -30,6 +30,21 @@ def _is_one(texts: Texts) -> bool:
     return isinstance(texts, str) or not hasattr(texts, "__iter__")
 
 
+class _Bundled(NamedTuple):
+    """Stands for a bundled model on its way to Spark's workers, which have the file already."""
+
+    name: str
+    fingerprint: bytes
+
+    def model(self) -> "Model":
+        model = _bundled(self.name)
+        if model._bundled_as != self:
+            raise PolaridadError(
+                f"this worker has another `{self.name}`: install the driver's polaridad on it"
+            )
+        return model
+
+
 class Model:
     """Labels texts. It never changes, so threads and forked processes can share it.
 
@@ -39,6 +54,7 @@ class Model:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
+        self._bundled_as: _Bundled | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -142,20 +158,9 @@ class Model:
         if OPINIONS in asked:
             raise UnknownAddition(OPINIONS, list(ADDED_COLUMNS))
         named = named_targets(targets) | named_targets(one_target(target))
-        columns = functools.partial(self._columns, levels, asked, named, prefix)
+        model = self._bundled_as or self
+        columns = functools.partial(_columns, model, levels, asked, named, prefix)
         return annotate(frame, column, columns, threads)
-
-    def _columns(
-        self,
-        levels: int | None,
-        add: Additions,
-        targets: TargetsLike,
-        prefix: str,
-        texts: Texts,
-        threads: int | None,
-    ) -> dict[str, Any]:
-        columns = self.assess(texts, levels, threads, add=add, targets=targets).columns()
-        return {prefix + name: cells for name, cells in columns.items()}
 
     def explain(self, text: str, levels: int | None = None) -> Explanation:
         """How far each word, phrase and emoji of a text moved its result."""
@@ -174,6 +179,20 @@ class Model:
         return f"<polaridad model: {', '.join(self.labels)}>"
 
 
+def _columns(
+    model: Model | _Bundled,
+    levels: int | None,
+    add: Additions,
+    targets: TargetsLike,
+    prefix: str,
+    texts: Texts,
+    threads: int | None,
+) -> dict[str, Any]:
+    model = model.model() if isinstance(model, _Bundled) else model
+    columns = model.assess(texts, levels, threads, add=add, targets=targets).columns()
+    return {prefix + name: cells for name, cells in columns.items()}
+
+
 def _from_bytes(saved: bytes) -> Model:
     return Model(read_model(io.BytesIO(saved), "the pickled model"))
 
@@ -185,7 +204,9 @@ def _from_path(path: Path) -> Model:
 
 @functools.cache
 def _bundled(name: str) -> Model:
-    return _from_path(DATA / f"{name}.model")
+    model = _from_path(DATA / f"{name}.model")
+    model._bundled_as = _Bundled(name, model.pipeline.bias.tobytes())
+    return model
 
 
 def load(model: str | os.PathLike[str] = DEFAULT) -> Model:

@@ -11,6 +11,7 @@ from polaridad.errors import ColumnTaken, PolaridadError, listing
 
 Columns = Callable[[Any, int | None], dict[str, pa.Array]]
 """From texts and a number of threads to the columns to add. For Spark, it must pickle."""
+_SPARK_RESULTS = "_polaridad_results"
 
 
 def annotate(frame: Any, column: str, columns_of: Columns, threads: int | None) -> Any:
@@ -63,16 +64,18 @@ def _annotate_spark(
     frame: Any, column: str, columns_of: Columns, schema: pa.Schema, threads: int
 ) -> Any:
     """Only the texts cross into Python. Spark runs a task on each core, hence one thread each."""
-    from pyspark.sql.functions import arrow_udf
+    import pandas as pd
+    from pyspark.sql.functions import col, pandas_udf
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    # A model pickles as the bytes of its file, and Spark broadcasts a large closure by itself.
+    # A user's model pickles as the bytes of its file; Spark broadcasts a large closure by itself.
     shipped = pickle.dumps(columns_of)
 
-    def assess(texts: pa.Array) -> pa.Array:
-        added = _unpacked(shipped)(texts, threads)
-        return pa.StructArray.from_arrays(list(added.values()), names=list(added))
+    def assess(texts: pd.Series) -> pd.DataFrame:
+        return pa.table(_unpacked(shipped)(texts, threads)).to_pandas()
 
-    texts = frame["`" + column.replace("`", "``") + "`"].cast("string")
-    results = arrow_udf(assess, from_arrow_schema(schema))(texts)  # type: ignore[call-overload]
-    return frame.select("*", *(results[name].alias(name) for name in schema.names))
+    udf = pandas_udf(assess, from_arrow_schema(schema))  # type: ignore[call-overload]
+    texts = col("`" + column.replace("`", "``") + "`").cast("string")
+    # Named in the plan once: Spark Connect sends the whole function with each mention of it.
+    together = frame.withColumn(_SPARK_RESULTS, udf(texts))
+    return together.select("*", f"{_SPARK_RESULTS}.*").drop(_SPARK_RESULTS)
