@@ -48,6 +48,18 @@ def test_other_models_leave_each_word_out(written):
     assert explanation.parts[1] == (9, 18, "excelente", pytest.approx(whole - without))
 
 
+def test_a_long_text_costs_a_few_readings_of_it(monkeypatch):
+    model, pieces = polaridad.load(), []
+    encoder = model.pipeline.encoder.encoder
+    run = encoder._run
+    monkeypatch.setattr(encoder, "_run", lambda window: pieces.extend(window) or run(window))
+    text = " ".join(f"Llegamos el día {n} por la tarde, y nos dieron la {n}." for n in range(40))
+    text = text.replace("dieron la 17", "trataron fatal")
+    parts = model.explain(text).parts
+    assert min(parts, key=lambda part: part.weight).text == "fatal."
+    assert len(pieces) < 10 * len(encoder._splitter(text))
+
+
 def test_a_notebook_shows_markup_as_text(fast):
     page = fast.explain("<script>alert(1)</script> genial")._repr_html_()
     assert "<script" not in page

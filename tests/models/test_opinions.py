@@ -137,6 +137,17 @@ def test_asking_for_more_changes_no_answer_and_takes_one_pass(model, monkeypatch
     np.testing.assert_array_equal(results.probabilities, alone)
 
 
+def test_a_repeated_text_is_read_once_and_threads_change_no_long_one(model, monkeypatch):
+    long = " ".join(f"{MEAL} el día {day}." for day in range(40))
+    one, three = (model.assess(long, threads=count, add="opinions") for count in (1, 3))
+    assert (one.score, one.opinions) == (three.score, three.opinions)
+    encoder, read = model.pipeline.encoder.encoder, []
+    run = encoder._run
+    monkeypatch.setattr(encoder, "_run", lambda window: read.append(window) or run(window))
+    assert model.opinions([MEAL, RIVALS] * 200, threads=1)[-2:] == model.opinions([MEAL, RIVALS])
+    assert len(read) == 4
+
+
 def test_annotate_adds_what_is_asked_for(model):
     frame = pd.DataFrame({"t": [MEAL, None, "This is the worst thing that I ever bought"]})
     add = ["aspects", "emotions", "probabilities", "language"]

@@ -36,10 +36,15 @@ def read(texts, **options):
 
 
 @pytest.mark.parametrize("holder", HOLDERS)
-@pytest.mark.parametrize("batch_size", [2, 100])
-def test_every_holder_gives_the_same_texts(holder, batch_size):
+@pytest.mark.parametrize("characters", [50, 10_000])
+def test_every_holder_gives_the_same_texts(holder, characters):
     texts = HOLDERS[holder](TEXTS)
-    assert read(texts, batch_size=batch_size) == ([text or "" for text in TEXTS], [1, 6, 11])
+    assert read(texts, characters=characters) == ([text or "" for text in TEXTS], [1, 6, 11])
+
+
+def test_a_few_long_texts_are_shared_among_threads():
+    batches, _ = map_batches(RawTexts.strings, ["a" * 2000] * 90, threads=3)
+    assert list(map(len, batches)) == [30, 30, 30]
 
 
 def test_long_texts_keep_their_order():

@@ -19,14 +19,17 @@ from numpy import ndarray
 from polaridad.errors import PolaridadError
 from polaridad.models.graph import open_session
 from polaridad.models.heads import MAIN
-from polaridad.models.scorers import Outputs, Pieces, add_product
+from polaridad.models.pieces import Splitter
+from polaridad.models.scorers import Job, Outputs, Pieces, add_product
 from polaridad.runtime.arrays import inside, require_array, text_array
 from polaridad.runtime.checkpoints import checkpoint
 from polaridad.runtime.texts import RawTexts
+from polaridad.runtime.threads import map_in_threads
 
 _BROKEN = re.compile("[\ud800-\udfff\ufffd]")
-_ONLY_MENTIONS = re.compile(r"(?:▁|@u)*")
 _TEXTS_REMEMBERED = 50_000
+# Long texts seldom repeat, and their readings are large.
+_TEXTS_KEPT_IN_A_JOB, _LONGEST_KEPT = 10_000, 300
 
 
 @dataclass(frozen=True)
@@ -74,12 +77,10 @@ class Encoder:
     """Each text is run alone, so its outputs depend on neither its batch nor the thread."""
 
     def __init__(self, graph: bytes, tokenizer: str, constants: EncoderConstants) -> None:
-        from tokenizers import Tokenizer
-
         self.graph, self.tokenizer, self.constants = graph, tokenizer, constants
         with _blaming_the_file():
-            self._session, self._splitter = open_session(graph), Tokenizer.from_str(tokenizer)
-            marks = map(self._splitter.token_to_id, ["<s>", "</s>", *".!?"])
+            self._session, self._splitter = open_session(graph), Splitter(tokenizer)
+            marks = map(self._splitter.number_of, ["<s>", "</s>", *".!?"])
             self._start, self._end, *self._stops = marks
             view, *of_pieces = self._run([])
             (self.width,) = view.shape
@@ -90,29 +91,28 @@ class Encoder:
         """Keep the readings of recent texts, in a process that trains on the same rows again."""
         vars(self).setdefault("read", functools.lru_cache(_TEXTS_REMEMBERED)(self.read))
 
-    def read(self, text: str, by_piece: bool = False) -> Reading:
+    def read(self, text: str, by_piece: bool = False, threads: int = 1) -> Reading:
         text = _BROKEN.sub(" ", text)
         once = _said_once(text)
-        with _blaming_the_file():
-            reading = self._read(once, by_piece and once is text)
-            if by_piece and once is not text:
-                return reading._replace(pieces=self._read(text, by_piece).pieces)
-            return reading
+        reading = self._read(once, by_piece and once is text, threads)
+        if by_piece and once is not text:
+            return reading._replace(pieces=self._read(text, by_piece, threads).pieces)
+        return reading
 
-    def _read(self, text: str, by_piece: bool) -> Reading:
-        # The batch methods would start threads, which do not survive a fork.
-        encoding = self._splitter.encode(text, add_special_tokens=False)
-        numbers, views, pieces = encoding.ids, [], None
+    def _read(self, text: str, by_piece: bool, threads: int) -> Reading:
+        with _blaming_the_file():
+            numbers = self._splitter(text)
+            windows = [slice(*window) for window in self._windows(numbers)]
+            read = map_in_threads(self._run, [numbers[window] for window in windows], threads)
+            view = read[0][0] if len(read) == 1 else self._combine([view for view, *_ in read])
+        pieces = None
         if by_piece:
-            starts, ends = np.array(encoding.offsets, np.int64).reshape(-1, 2).T
-            pieces = Pieces(starts, ends, np.empty((starts.size, self.piece_width), np.float32))
-        for start, end in self._windows(numbers):
-            view, *of_pieces = self._run(numbers[start:end])
-            views.append(view)
-            if pieces:
-                pieces.outputs[start:end] = of_pieces[0][1:-1]
-        blank = bool(_ONLY_MENTIONS.fullmatch("".join(encoding.tokens)))
-        return Reading(views[0] if len(views) == 1 else self._combine(views), blank, pieces)
+            outputs = np.empty((len(numbers), self.piece_width), np.float32)
+            for window, (_, of_pieces) in zip(windows, read, strict=True):
+                outputs[window] = of_pieces[1:-1]
+            places = functools.cache(functools.partial(self._splitter.places, text, numbers))
+            pieces = Pieces(outputs, places)
+        return Reading(view, self._splitter.only_mentions(numbers), pieces)
 
     def _windows(self, pieces: list[int]) -> Iterator[tuple[int, int]]:
         """From the last to the first, cut between sentences where that leaves half a window."""
@@ -147,7 +147,7 @@ class Encoder:
 class EncoderScorer:
     kind: ClassVar[str] = "encoder.v1"
     # Small enough that threads share the work evenly and Ctrl-C is heeded at once.
-    batch_size: ClassVar[int] = 16
+    batch_characters: ClassVar[int] = 3_000
 
     encoder: Encoder
     weights: dict[str, ndarray]
@@ -159,9 +159,15 @@ class EncoderScorer:
         widths = {name: weights.shape[1] for name, weights in self.weights.items()}
         return widths | ({self.words_head: self.encoder.piece_width} if self.words_head else {})
 
-    def add_outputs(self, texts: RawTexts, outputs: Outputs) -> ndarray:
+    def _read(self, text: str, by_piece: bool, job: Job) -> Reading:
+        reading = job.readings.get(text) or self.encoder.read(text, by_piece, job.threads)
+        if len(text) <= _LONGEST_KEPT and len(job.readings) < _TEXTS_KEPT_IN_A_JOB:
+            job.readings[text] = reading
+        return reading
+
+    def add_outputs(self, texts: RawTexts, outputs: Outputs, job: Job) -> ndarray:
         by_piece = self.words_head in outputs.of_words
-        readings = [self.encoder.read(text, by_piece) for text in texts.strings()]
+        readings = [self._read(text, by_piece, job) for text in texts.strings()]
         views = np.array([reading.view for reading in readings]).reshape(-1, self.encoder.width)
         for name in self.weights.keys() & outputs.of_texts.keys():
             add_product(views, self.weights[name], outputs.of_texts[name])

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,7 +22,9 @@ from polaridad.text.records import ABSORBED, END_OF_TEXT, GOVERNED, IN_PHRASE, N
 
 _PATH_POINTS = 16
 _NUDGE = 1e-3
-_WORDS_IN_VIEW = 60
+_WORDS_READ_WHOLE, _WORDS_IN_A_PASSAGE = 40, 10
+_PAUSES = ".,;:!?…)"
+_SMALL_WORD = re.compile("al?|con|del?|e[lns]?|l[aeo]s?|me|mis?|para|por|que|se|sus?|un[ao]?s?|y")
 _WORD = re.compile(r"\S+")
 _Span = tuple[int, int, float]
 
@@ -45,7 +48,7 @@ class Explanation:
     """The weights move `score` or, if the labels are not polarities, `confidence`.
 
     Where `additive`, `bias` plus the weights is that figure. Otherwise each weight is what the
-    figure loses when that word is left out.
+    figure loses when that word is left out: in a long text, what its passage's figure loses.
     """
 
     text: str
@@ -174,18 +177,32 @@ def _added_up(model: Pipeline, text: str) -> tuple[Answers, list[Part]]:
     return answers, _as_parts(text, cleaned, spans + readings[0].phrases)
 
 
+def _passages(words: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
+    """Cut at the last pause that fits or, lacking one, so as to leave no scrap at the end."""
+    at, most = 0, _WORDS_IN_A_PASSAGE
+    while count := len(words) - at:
+        if count > most:
+            pauses = (n for n in range(most, 2, -1) if words[at + n - 1][0][-1] in _PAUSES)
+            count = next(pauses, min(most, count // 2))
+        yield words[at : at + count]
+        at += count
+
+
 def _left_out(model: Pipeline, text: str, label: int) -> list[Part]:
-    """Long texts go a passage at a time, so that the work grows no faster than the text."""
-    words, parts = [match.span() for match in _WORD.finditer(text)], []
-    for first in range(0, len(words), _WORDS_IN_VIEW):
-        view = words[first : first + _WORDS_IN_VIEW]
-        left, right = view[0][0], view[-1][1]
-        variants = [text[left:right], *(text[left:a] + text[b:right] for a, b in view)]
-        whole, *without = _figure(model, model.outputs(variants), label).tolist()
-        parts += [
-            Part(a, b, text[a:b], whole - rest) for (a, b), rest in zip(view, without, strict=True)
-        ]
-    return parts
+    """Each word costs a reading, so a long text goes by short passages, less its small words."""
+    words = list(_WORD.finditer(text))
+    whole = 0 < len(words) <= _WORDS_READ_WHOLE
+    variants: list[str] = []
+    trials = []
+    for passage in [words] if whole else _passages(words):
+        left, right, intact = passage[0].start(), passage[-1].end(), len(variants)
+        variants.append(text[left:right])
+        for word in passage:
+            if whole or not _SMALL_WORD.fullmatch(word[0].lower()):
+                trials.append((word, intact, len(variants)))
+                variants.append(text[left : word.start()] + text[word.end() : right])
+    figures = _figure(model, model.outputs(variants), label).tolist()
+    return [Part(*word.span(), word[0], figures[a] - figures[b]) for word, a, b in trials]
 
 
 def explain(model: Pipeline, text: str, levels: int | None = None) -> Explanation:

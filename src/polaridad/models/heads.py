@@ -207,13 +207,15 @@ class WordsHead:
     def spans(self, outputs: ndarray) -> list[Span]:
         _, named, continues, implied = softmax(outputs[:, : len(self.places)]).T
         begins = named + implied
+        if not (firsts := np.flatnonzero(begins > self.threshold).tolist()):
+            return []
         goes_on = [*((continues > self.threshold) & (continues > begins)).tolist(), False]
         polarities, aspects = (
             self.polarity_shares(outputs),
             softmax(outputs[:, -len(self.aspects) :]),
         )
         spans: list[Span] = []
-        for first in np.flatnonzero(begins > self.threshold).tolist():
+        for first in firsts:
             if spans and first <= spans[-1].last:
                 continue
             last = first

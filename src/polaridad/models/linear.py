@@ -12,10 +12,10 @@ from polaridad.features.columns import Columns, Occurrences
 from polaridad.features.products import PANEL, add_products, as_panels
 from polaridad.features.topics import lda_shares
 from polaridad.models.heads import MAIN
-from polaridad.models.scorers import Outputs, add_product
+from polaridad.models.scorers import Job, Outputs, add_product
 from polaridad.recipes import Block, Recipe
 from polaridad.runtime.arrays import inside, require_array
-from polaridad.runtime.batches import BATCH_TEXTS
+from polaridad.runtime.batches import BATCH_CHARACTERS
 from polaridad.runtime.hashing import build_index, find_all
 from polaridad.runtime.texts import RawTexts
 from polaridad.text.constants import Constants
@@ -79,7 +79,7 @@ class LinearScorer:
     """A normaliser and the blocks that read its tokens, for the main head."""
 
     kind: ClassVar[str] = "linear.v1"
-    batch_size: ClassVar[int] = BATCH_TEXTS
+    batch_characters: ClassVar[int] = BATCH_CHARACTERS
 
     normalizer: Normalizer
     blocks: tuple[BlockWeights, ...]
@@ -90,7 +90,7 @@ class LinearScorer:
         last = self.blocks[0].weights if self.projection is None else self.projection
         return {MAIN: last.shape[1]}
 
-    def add_outputs(self, texts: RawTexts, outputs: Outputs) -> ndarray:
+    def add_outputs(self, texts: RawTexts, outputs: Outputs, job: Job) -> ndarray:
         normalized, own = self.normalizer(texts), outputs.of_texts[MAIN]
         if self.projection is not None:
             own = np.zeros((len(own), len(self.projection)), np.float32)

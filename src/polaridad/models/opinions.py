@@ -5,9 +5,10 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
-from polaridad.models.heads import WordsHead
+from polaridad.models.heads import Span, WordsHead
+from polaridad.models.pieces import Places
 from polaridad.models.scorers import Pieces
-from polaridad.text.cleaning import Traced
+from polaridad.text.cleaning import Cleaner
 
 _WORD = re.compile(r"[@#]?\w[\w\u0300-\u036f]*(?:@s?(?!\w))?")
 _CONTRAST = r"\b(?:pero|aunque|sin embargo|en cambio|mientras que|eso s[ií])\b"
@@ -34,13 +35,13 @@ class Opinion(NamedTuple):
     """Whether `text` only hints at the thing, as `tardaron` does, in place of naming it."""
 
 
-def _in_whole_words(head: WordsHead, text: str, pieces: Pieces) -> list[Opinion]:
+def _in_whole_words(text: str, spans: list[Span], places: Places) -> list[Opinion]:
     words = [word.span() for word in _WORD.finditer(text)]
     starts, ends = [start for start, _ in words], [end for _, end in words]
     opinions: list[Opinion] = []
-    for span in head.spans(pieces.outputs):
-        first = bisect_right(ends, pieces.starts[span.first])
-        last = bisect_left(starts, pieces.ends[span.last]) - 1
+    for span in spans:
+        first = bisect_right(ends, places.starts[span.first])
+        last = bisect_left(starts, places.ends[span.last]) - 1
         if first <= last and not (opinions and starts[first] < opinions[-1].end):
             told = span.aspect, span.polarity, span.confidence
             opinions.append(Opinion("", starts[first], ends[last], *told, "", span.implied))
@@ -89,8 +90,13 @@ def _trimmed(text: str, opinion: Opinion, start: int, end: int) -> tuple[int, in
     return opener.end() if opener else start, len(text[start:end].rstrip(" ,;")) + start
 
 
-def find_opinions(head: WordsHead, original: str, cleaned: Traced, pieces: Pieces) -> list[Opinion]:
-    found = _in_whole_words(head, cleaned.text, pieces)
+def find_opinions(
+    head: WordsHead, cleaner: Cleaner, original: str, pieces: Pieces
+) -> list[Opinion]:
+    if not (spans := head.spans(pieces.outputs)):
+        return []
+    cleaned = cleaner.trace(original)
+    found = _in_whole_words(cleaned.text, spans, pieces.places())
     opinions = []
     for opinion, clause in zip(found, _clauses(cleaned.text, found), strict=True):
         start, end = cleaned.span(opinion.start, opinion.end)

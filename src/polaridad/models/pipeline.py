@@ -12,12 +12,13 @@ from polaridad.models.heads import MAIN, OPINIONS, ChoiceHead, Head, WordsHead
 from polaridad.models.linear import LinearScorer
 from polaridad.models.opinions import find_opinions
 from polaridad.models.questions import POLARITY_ALONE, Question
-from polaridad.models.scorers import Outputs, Scorer
+from polaridad.models.scorers import Job, Outputs, Scorer
 from polaridad.models.targets import polarity_towards
 from polaridad.recipes import Recipe
 from polaridad.runtime.arrays import require_array
-from polaridad.runtime.batches import Texts, map_batches
+from polaridad.runtime.batches import Texts, as_sequence, map_batches
 from polaridad.runtime.texts import RawTexts
+from polaridad.runtime.threads import thread_count
 from polaridad.text.cleaning import Cleaner
 from polaridad.text.foreign import language_of
 from polaridad.text.language import Language
@@ -83,10 +84,10 @@ class Pipeline:
         return self.linear[0].normalizer.language if self.linear else None
 
     @cached_property
-    def batch_size(self) -> int:
-        return min(scorer.batch_size for scorer in self.scorers)
+    def batch_characters(self) -> int:
+        return min(scorer.batch_characters for scorer in self.scorers)
 
-    def _answer(self, question: Question, texts: RawTexts) -> Answers:
+    def _answer(self, question: Question, job: Job, texts: RawTexts) -> Answers:
         cleaned, outputs = self.cleaner(texts), Outputs({}, {})
         for name in question.heads:
             head = self.heads[name]
@@ -95,36 +96,42 @@ class Pipeline:
             else:
                 outputs.of_texts[name] = np.zeros((texts.lengths.size, head.width), np.float32)
         outputs.of_texts[MAIN][:] = self.bias
-        blank, *_ = [scorer.add_outputs(cleaned, outputs) for scorer in self.scorers]
+        blank, *_ = [scorer.add_outputs(cleaned, outputs, job) for scorer in self.scorers]
         answers = Answers(outputs.of_texts, blank, self.non_answers.find(cleaned) & ~blank, {})
         if "language" in question.add:
             answers.details["language"] = list(map(language_of, cleaned.strings()))
         if OPINIONS in outputs.of_words:
-            self._read_words(question, texts.strings(), outputs, answers)
+            self._read_words(question, texts, cleaned, outputs, answers)
         return answers
 
     def _read_words(
-        self, question: Question, texts: list[str], outputs: Outputs, answers: Answers
+        self,
+        question: Question,
+        texts: RawTexts,
+        cleaned: RawTexts,
+        outputs: Outputs,
+        answers: Answers,
     ) -> None:
         head = cast(WordsHead, self.heads[OPINIONS])
-        read = list(zip(map(self.cleaner.trace, texts), outputs.of_words[OPINIONS], strict=True))
+        read = outputs.of_words[OPINIONS]
         if question.wants_opinions:
             silent = answers.blank | answers.non_answers
             answers.details[OPINIONS] = [
-                [] if silent[row] else find_opinions(head, text, *read[row])
-                for row, text in enumerate(texts)
+                [] if silent[row] else find_opinions(head, self.cleaner, text, pieces)
+                for row, (text, pieces) in enumerate(zip(texts.strings(), read, strict=True))
             ]
         answers.details["targets"] = [
-            [polarity_towards(target, head, cleaned.text, pieces) for target in question.targets]
-            for cleaned, pieces in read
+            [polarity_towards(target, head, text, pieces) for target in question.targets]
+            for text, pieces in zip(cleaned.strings(), read, strict=True)
         ]
 
     def run(
         self, texts: Texts, threads: int | None = None, question: Question = POLARITY_ALONE
     ) -> tuple[Answers, ndarray]:
         """The answers, and the places of the missing texts."""
-        work = partial(self._answer, question)
-        batches, missing = map_batches(work, texts, threads, self.batch_size)
+        rows, threads = as_sequence(texts), thread_count(threads)
+        work = partial(self._answer, question, Job(max(1, threads // max(1, len(rows))), {}))
+        batches, missing = map_batches(work, rows, threads, self.batch_characters)
         return Answers.joined(batches), missing
 
     def outputs(self, texts: Texts, threads: int | None = None) -> ndarray:

@@ -100,11 +100,12 @@ def polarity_towards(target: Target, head: WordsHead, text: str, pieces: Pieces)
     """The mean of its mentions, each the mean of its pieces; None if the text has none."""
     mentions = []
     for mention in target.mention.finditer(text):
-        first = int(np.searchsorted(pieces.ends, mention.start(), "right"))
-        last = int(np.searchsorted(pieces.starts, mention.end()))
+        starts, ends = pieces.places()
+        first = int(np.searchsorted(ends, mention.start(), "right"))
+        last = int(np.searchsorted(starts, mention.end()))
         # Addresses have no pieces. One that starts with the name, as `Booking.com`, still names it.
         if first >= last and not text[mention.start() - 1 : mention.start()].strip():
-            first, last = max(first - 1, 0), min(first + 2, pieces.ends.size)
+            first, last = max(first - 1, 0), min(first + 2, ends.size)
         if first < last:
             mentions.append(head.polarity_shares(pieces.outputs[first:last]).mean(axis=0))
     return head.polarities[np.sum(mentions, axis=0).argmax()] if mentions else None

@@ -1,24 +1,27 @@
 """Texts as callers hold them, cut into batches of code points and worked on by threads."""
 
+import math
 import numbers
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy import ndarray
 
 from polaridad.errors import MAX_TEXT_LENGTH, PolaridadError
-from polaridad.runtime.checkpoints import checkpoint, current_watcher, watch
-from polaridad.runtime.processes import available_cores
+from polaridad.runtime.checkpoints import checkpoint
 from polaridad.runtime.texts import RawTexts, code_points
+from polaridad.runtime.threads import map_in_threads, thread_count
 
 Texts = Any
 """Any iterable of texts: a list, a generator, a pandas or Polars series, an Arrow array."""
 
 _Result = TypeVar("_Result")
-BATCH_TEXTS = 1024
-_BATCH_CHARACTERS = 400_000
+BATCH_CHARACTERS = 200_000
+_MOST_CHARACTERS = 400_000
+_TEXTS_MEASURED = 64
+# What a text costs apart from its length.
+_CHARACTERS_A_TEXT = 20
 _NONE_MISSING: ndarray = np.empty(0, np.int64)
 
 
@@ -95,46 +98,48 @@ def require_length(characters: int) -> None:
 
 def _pieces(texts: RawTexts) -> Iterator[RawTexts]:
     """Long texts go a few at a time, which bounds the memory in use."""
-    if texts.characters.size <= _BATCH_CHARACTERS:
+    if texts.characters.size <= _MOST_CHARACTERS:
         yield texts
         return
     require_length(texts.lengths.max())
     starts = texts.lengths.cumsum() - texts.lengths
-    cuts = np.flatnonzero(np.diff(starts // _BATCH_CHARACTERS)) + 1
+    cuts = np.flatnonzero(np.diff(starts // _MOST_CHARACTERS)) + 1
     yield from map(
         RawTexts, np.split(texts.characters, starts[cuts]), np.split(texts.lengths, cuts)
     )
+
+
+def _batch_starts(rows: Any, threads: int, characters: int) -> range:
+    """Batches of up to about so many characters, going by a sample, and as many for each thread."""
+    if len(rows) <= 1:
+        return range(1)
+    sample = [rows[at] for at in range(0, len(rows), len(rows) // _TEXTS_MEASURED + 1)]
+    sample = sample if isinstance(rows, list) else [cell.as_py() for cell in sample]
+    usual = sum(len(text) for text in sample if isinstance(text, str)) / len(sample)
+    batches = len(rows) * (usual + _CHARACTERS_A_TEXT) / characters
+    count = 1 if batches < 0.5 else math.ceil(batches / threads) * threads
+    return range(0, len(rows), math.ceil(len(rows) / count))
 
 
 def map_batches(
     work: Callable[[RawTexts], _Result],
     texts: Texts,
     threads: int | None = None,
-    batch_size: int = BATCH_TEXTS,
+    characters: int = BATCH_CHARACTERS,
 ) -> tuple[list[_Result], ndarray]:
     """`work` on each batch, in order, and the places of missing texts, which it sees as empty."""
-    rows = as_sequence(texts)
+    rows, threads = as_sequence(texts), thread_count(threads)
+    starts = _batch_starts(rows, threads, characters)
 
     def run(start: int) -> tuple[list[_Result], ndarray]:
-        part = rows[start : start + batch_size]
+        part = rows[start : start + starts.step]
         batch, missing = _from_list(part, start) if isinstance(part, list) else _from_arrow(part)
         done = [work(piece) for piece in _pieces(batch)]
         checkpoint(batch.lengths.size)
         return done, missing + start if missing.size else missing
 
-    if threads is not None and threads < 1:
-        raise PolaridadError(f"threads must be at least 1, not {threads}")
-    if len(rows) <= batch_size:
+    if len(starts) == 1:
         return run(0) if len(rows) else ([work(RawTexts.of([]))], _NONE_MISSING)
-    starts, threads = range(0, len(rows), batch_size), threads or available_cores()
-    if threads == 1:
-        done = list(map(run, starts))
-    else:
-        # A pool for each call leaves no thread for a fork to lose.
-        pool = ThreadPoolExecutor(threads, initializer=watch, initargs=(current_watcher(),))
-        try:
-            done = list(pool.map(run, starts))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    done = map_in_threads(run, starts, threads)
     results = [result for pieces, _ in done for result in pieces]
     return results, np.concatenate([missing for _, missing in done])
