@@ -1,5 +1,6 @@
 """The `polaridad` command. Commands import heavy libraries only when they run."""
 
+import gc
 import io
 import logging
 import os
@@ -77,6 +78,8 @@ def main() -> None:
     notices.setFormatter(logging.Formatter("polaridad: %(message)s"))
     logging.getLogger("polaridad").addHandler(notices)
     logging.getLogger("polaridad").setLevel(logging.INFO)
+    # Imports and compilation make many objects and little garbage.
+    gc.set_threshold(100_000)
     # Unwinding, as Ctrl-C does, removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -76,7 +76,7 @@ def _list_words(
     owners: ndarray,
     ends: ndarray,
 ) -> int:
-    size = text = letter = 0
+    size = text = letter = int64(0)
     previous = _TEXT_START
     for at in range(tokens.size):
         token = tokens[at]

@@ -14,17 +14,13 @@ _OPERATORS = frozenset(
 _GRAPH_OF_MODEL, _FUNCTIONS_OF_MODEL, _NODES_OF_GRAPH, _OPERATOR_OF_NODE = 7, 25, 1, 4
 
 
-def _fields(messages: list[bytes], number: int) -> list[bytes]:
+def _fields(message: bytes, *numbers: int) -> list[list[bytes]]:
     """Protobuf can list a message's fields without its schema, and so without the onnx package."""
     from google.protobuf.empty_pb2 import Empty
     from google.protobuf.unknown_fields import UnknownFieldSet
 
-    return [
-        field.data
-        for message in messages
-        for field in UnknownFieldSet(Empty.FromString(message))
-        if field.field_number == number
-    ]
+    fields = UnknownFieldSet(Empty.FromString(message))
+    return [[field.data for field in fields if field.field_number == number] for number in numbers]
 
 
 def open_session(graph: bytes) -> Any:
@@ -37,8 +33,10 @@ def open_session(graph: bytes) -> Any:
     # An ONNX tensor can name a file to be read from, always under this key.
     if b"location" in graph:
         raise PolaridadError("the model's encoder refers to other files; use another model")
-    nodes = _fields(_fields([graph], _GRAPH_OF_MODEL), _NODES_OF_GRAPH)
-    if set(_fields(nodes, _OPERATOR_OF_NODE)) - _OPERATORS or _fields([graph], _FUNCTIONS_OF_MODEL):
+    bodies, functions = _fields(graph, _GRAPH_OF_MODEL, _FUNCTIONS_OF_MODEL)
+    nodes = [node for body in bodies for node in _fields(body, _NODES_OF_GRAPH)[0]]
+    operators = {name for node in nodes for name in _fields(node, _OPERATOR_OF_NODE)[0]}
+    if operators - _OPERATORS or functions:
         raise PolaridadError(
             "the model's encoder has operators that polaridad never writes; use another model"
         )

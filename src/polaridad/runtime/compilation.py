@@ -50,7 +50,8 @@ class _QuickCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-# Kernels widen numbers with this; to a type checker the result is just an int.
+# Kernels widen numbers with this; to a type checker the result is just an int. A counter that is
+# passed to helpers starts as `int64(0)`, or numba would compile them once more for a literal 0.
 int64: Any = numba.int64
 
 

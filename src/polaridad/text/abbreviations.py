@@ -23,7 +23,7 @@ def expand_first_words(tokens: ndarray, entries: ndarray, expansions: ndarray) -
 
 @kernel
 def _add_later_words(tokens: ndarray, expansions: ndarray, result: ndarray) -> None:
-    count = copied = 0
+    count = copied = int64(0)
     for place, token in enumerate(tokens):
         at = int64(token["lemma"])
         if at < 0 or expansions[at] < 0:

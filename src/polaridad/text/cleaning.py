@@ -74,11 +74,13 @@ class Cleaner:
     def _repaired(self, text: str, signs: int) -> tuple[str, list[list[repairs.Edit]]]:
         rounds: list[list[repairs.Edit]] = []
         for repair, mask in self._repairs:
-            if signs & mask or rounds:  # one repair may bare another fault
+            if signs & mask:
                 edits = [edit for edit in repair(text) if text[edit[0] : edit[1]] != edit[2]]
                 if edits:
                     text = _edited(text, edits)
                     rounds.append(edits)
+                    # One repair may bare another fault.
+                    signs = int(self._signs.find(RawTexts.of([text]))[0])
         return text, rounds
 
     def __call__(self, texts: RawTexts) -> RawTexts:

@@ -2,7 +2,7 @@
 
 from numpy import ndarray, uint64
 
-from polaridad.runtime.compilation import helper, kernel
+from polaridad.runtime.compilation import helper, int64, kernel
 from polaridad.text.records import (
     ABSORBED,
     ADVERB,
@@ -66,6 +66,6 @@ def _negate_clause(tokens: ndarray, cue: int, reach: int) -> int:
 @kernel
 def mark_negation(tokens: ndarray, reach: int) -> None:
     """`no es muy bonito` marks `bonito`, past clitics, auxiliaries and intensifiers."""
-    at = 0
+    at = int64(0)
     while at < tokens.size:
         at = _negate_clause(tokens, at, reach) if _is_cue(tokens, at) else at + 1

@@ -15,7 +15,7 @@ _OPENINGS = 2**18
 class Phrases(NamedTuple):
     """A trie of lemma sequences that leads to each phrase's role and score.
 
-    `openings` is a bit set of hashed first pairs, which spares most pairs the trie.
+    `openings` is a bit set of each phrase's first three lemmas, which spares most places the trie.
     """
 
     openings: ndarray
@@ -25,17 +25,24 @@ class Phrases(NamedTuple):
 
 
 @helper
-def _opening(tokens: ndarray, at: int) -> tuple[uint64, int]:
-    """The byte and the bit for the pair of lemmas at `at`."""
-    place = (tokens[uint64(at)]["lemma"] * 40_503 + tokens[uint64(at + 1)]["lemma"]) & _OPENINGS - 1
+def _opening(tokens: ndarray, at: int, third: bool) -> tuple[uint64, int]:
+    """The byte and the bit for the two or three lemmas at `at`."""
+    place = tokens[uint64(at)]["lemma"] * 40_503 + tokens[uint64(at + 1)]["lemma"]
+    place = place + third * (1 + 9_973 * tokens[uint64(at + 2)]["lemma"]) & _OPENINGS - 1
     return uint64(place >> 3), 1 << (place & 7)
+
+
+@helper
+def _may_open(tokens: ndarray, at: int, third: bool, openings: ndarray) -> int:
+    byte, bit = _opening(tokens, at, third)
+    return openings[byte] & bit
 
 
 @kernel
 def _note_openings(tokens: ndarray, openings: ndarray) -> None:
-    for at in range(tokens.size - 1):
+    for at in range(tokens.size - 2):
         if tokens[at - 1]["kind"] == END_OF_TEXT:
-            byte, bit = _opening(tokens, at)
+            byte, bit = _opening(tokens, at, tokens[at + 2]["kind"] != END_OF_TEXT)
             openings[byte] |= bit
 
 
@@ -52,10 +59,10 @@ def match_phrases(
     tokens: ndarray, openings: ndarray, trie: ndarray, roles: ndarray, scores: ndarray
 ) -> None:
     """Give the longest phrase's role and score to its first token: `sin embargo`, `de lujo`."""
-    for at in range(tokens.size - 1):
-        byte, bit = _opening(tokens, at)
+    for at in range(tokens.size - 2):
+        likely = _may_open(tokens, at, False, openings) | _may_open(tokens, at, True, openings)
         first = tokens[uint64(at)]
-        if not openings[byte] & bit or first["flags"] & IN_PHRASE or first["lemma"] < 0:
+        if not likely or first["flags"] & IN_PHRASE or first["lemma"] < 0:
             continue
         key, later, stop, phrase = extend(EMPTY_KEY, first["lemma"] + 2), at + 1, at, -1
         while tokens[later]["lemma"] >= 0:

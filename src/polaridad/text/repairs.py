@@ -28,7 +28,7 @@ _SPACED = re.compile(
     r"|[^\W\d_]([ .-])(?:[a-záéíóúñ]\2){2,}[a-záéíóúñ])(?!\w)"
 )
 _CENSORED = re.compile(r"(?<![^\s¡¿])[^\W\d_]+[01345$]{1,2}[^\W\d_](?:[^\W\d_]|[01345$]){1,20}\b")
-_INCLUSIVE = re.compile(r"(?<=[^\W\d_])@(?=[sS]?(?!\.?\w))")
+_INCLUSIVE = re.compile(r"@(?<=[^\W\d_]@)(?=[sS]?(?!\.?\w))")
 _LOOK_ALIKES = str.maketrans("01345$", "oieass")
 
 

@@ -65,7 +65,7 @@ def _squeezed_key(word: ndarray, doubles: int) -> tuple[uint64, int, int]:
 
 @helper
 def _unstretched_word(word: ndarray, plain_index: ndarray, costs: ndarray) -> int:
-    best, lowest, doubles, runs = -1, 2**30, 0, 0
+    best, lowest, doubles, runs = -1, 2**30, int64(0), 0
     while doubles < 1 << runs:
         key, bonus, runs = _squeezed_key(word, doubles)
         found = find(plain_index, key)

@@ -93,7 +93,7 @@ def _read_unusual(
                 return NUMBER, stop, key_of(letters, start, stop)
         stop = address_end(letters, kinds, start, at)
         if stop > start:
-            return LINK, stop, key_of(letters, start, stop)
+            return LINK, stop, key
         plural = letters[at] == ord("@") and letters[at + 1] == ord("s")
         if letters[at] == ord("@") and kinds[at + 1 + plural] > DIGIT:  # `amig@s`
             letters[at] = ord("o")
@@ -108,7 +108,7 @@ def _read_unusual(
         if stop > start + 1 and _read_emoticon(letters, kinds, start, emoticons)[0] < stop:
             if letters[start] == ord("#"):
                 return HASHTAG, stop, key_of(letters, start + 1, stop)
-            return LINK, stop, key_of(letters, start, stop)
+            return LINK, stop, key
     stop, found = _read_emoticon(letters, kinds, start, emoticons)
     if stop > max(at, start + 1):
         return EMOTICON, stop, found
@@ -140,10 +140,10 @@ def _split(
     tokens: ndarray,
     blank: ndarray,
 ) -> int:
-    at = count = text = first = 0
+    at = count = text = first = int64(0)
     retweet = extend(extend(EMPTY_KEY, ord("r")), ord("t"))
     while at < letters.size:
-        start, key, kind = at, EMPTY_KEY, WORD
+        start, key, kind = at, EMPTY_KEY, int64(WORD)
         while kinds[uint64(at)] <= DIGIT:
             key = extend(key, letters[uint64(at)])
             at += 1
@@ -166,7 +166,9 @@ def _split(
             kind, at, key = _read_unusual(letters, kinds, start, at, key, emoticons)
             if kind == _SKIPPED or (kind == LINK and drop_links):
                 continue
-            if kind == HASHTAG:
+            if kind == LINK:
+                key = key_of(letters, start, at)
+            elif kind == HASHTAG:
                 start += 1
                 if hashtags.wanted and find(hashtags.every, key) < 0:
                     count = split_hashtag(
