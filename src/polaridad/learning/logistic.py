@@ -13,6 +13,8 @@ from threadpoolctl import threadpool_limits
 from polaridad.models.heads import ChoiceHead, softmax
 
 _MOST_STEPS = 30
+# As a share of the loss, so that more rows do not ask for more steps.
+_LEAST_GAIN = 1e-4
 _BIAS_SCALE = 0.5
 
 
@@ -40,10 +42,21 @@ def _fit_choice(matrix: sparse.csr_matrix, targets: ndarray, offsets: ndarray, c
         moved = forward(flat) * chances
         return backward(mass * (moved - chances * (moved @ np.ones((shape[1], 1)))), flat)
 
-    start = np.zeros(shape).ravel()
+    def stop_when_flat(intermediate_result: optimize.OptimizeResult) -> None:
+        losses.append(intermediate_result.fun)
+        if losses[-2] - losses[-1] < _LEAST_GAIN * losses[-1]:
+            raise StopIteration
+
+    start, losses = np.zeros(shape).ravel(), [np.inf]
     options = {"maxiter": _MOST_STEPS, "xtol": 1e-4}
     best = optimize.minimize(
-        loss, start, jac=True, hessp=curvature, method="Newton-CG", options=options
+        loss,
+        start,
+        jac=True,
+        hessp=curvature,
+        method="Newton-CG",
+        callback=stop_when_flat,
+        options=options,
     )
     return best.x.reshape(shape) * unit
 
