@@ -5,8 +5,10 @@ BLAS can be interrupted, whereas a process can be ended at once.
 """
 
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +57,8 @@ class TrialPool:
 
     def __init__(self, rows: int, trials: int, threads: int | None = None) -> None:
         count = min(threads or available_cores(), trials, _MOST_ROWS_AT_ONCE // rows)
-        self._pool = process_pool(max(count, 1))
+        self._workers = max(count, 1)
+        self._pool = process_pool(self._workers)
 
     def __enter__(self) -> "TrialPool":
         return self
@@ -63,12 +66,22 @@ class TrialPool:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(kill_workers=True)
 
+    def _start(self, trial: Trial) -> "Future[Answers]":
+        """loky prints a traceback if it is ended while a job waits to enter its short queue."""
+        future = self._pool.submit(_answer, trial)
+        while not (future.running() or future.done()):
+            time.sleep(0.001)
+        return future
+
     def run(self, trials: Sequence[Trial], seconds: float | None = None) -> Iterator[Answers]:
         """Each trial's answers, in order. Raises TimeoutError after `seconds`."""
         deadline = None if seconds is None else time.monotonic() + seconds
         try:
-            for future in [self._pool.submit(_answer, trial) for trial in trials]:
-                yield future.result(deadline and deadline - time.monotonic())
+            coming = map(self._start, trials)
+            started = deque(islice(coming, 2 * self._workers))
+            while started:
+                yield started.popleft().result(deadline and deadline - time.monotonic())
+                started.extend(islice(coming, 1))
         except BrokenExecutor:
             raise ChildProcessError(
                 "a training process was killed, probably for lack of memory: use fewer --threads"
