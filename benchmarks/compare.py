@@ -12,6 +12,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,20 +81,18 @@ def train_tools(data: Path, encoders: bool) -> dict[str, Tool]:
         ),
         "scikit-learn": Tool(peers.train_scikit_learn(texts[::5], labels[::5])),
         "b4msa": Tool(peers.train_b4msa(texts[::5], labels[::5]), 0.1),
-        # Not right after one thread's turn, which would leave the tables in the processor's cache.
-        "fast, 2 threads": Tool(partial(fast.predict, threads=2)),
     }
     if encoders:
         tools["accurate"] = Tool(partial(polaridad.load("accurate").predict, threads=1), 0.015)
-        tools["PyTorch encoder"] = Tool(peers.base_encoder(threads=1), 0.015)
+        tools |= {name: Tool(predict, 0.015) for name, predict in peers.base_encoders().items()}
     return tools
 
 
 RATIOS = (
     ("fast", "fastText, subwords"),
     ("fast", "fastText, words"),
-    ("fast, 2 threads", "fast"),
     ("paper", "scikit-learn"),
+    ("accurate", "int8 encoder"),
     ("accurate", "PyTorch encoder"),
 )
 
@@ -116,6 +115,25 @@ def compare_training(data: Path) -> None:
     print(f"\ntraining: fast {ours:.2f} s, b4msa {theirs:.2f} s, {theirs / ours:.1f}x")
 
 
+def compare_threads(rounds: dict[str, list[list[str]]]) -> None:
+    """On jobs of a tenth of a second or more, where a second thread matters."""
+    tweets, reviews = (list(chain(*rounds[kind])) for kind in ("tweets", "reviews"))
+    jobs = {
+        "fast": {"tweets": tweets, "reviews": reviews * 10},
+        "accurate": {
+            "tweets": tweets[:600],
+            "reviews": reviews[:30],
+            "one long text": [" ".join(reviews[:30])],
+        },
+    }
+    print()
+    for name, kinds in jobs.items():
+        one, two = (Tool(partial(polaridad.load(name).predict, threads=n)) for n in (1, 2))
+        for kind, texts in kinds.items():
+            gains = (texts_a_second(two, texts) / texts_a_second(one, texts) for _ in range(ROUNDS))
+            print(f"{name}, {kind}, two threads to one: {statistics.median(gains):.2f}x")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -126,7 +144,7 @@ def main() -> None:
     judged = corpus.benchmark(arguments.data, arguments.corpus)
     # Scoring comes first, and doubles as the warm-up.
     scores = {
-        name: f"{macro_f1(tool, judged):.3f}" if name != "PyTorch encoder" else "untrained"
+        name: f"{macro_f1(tool, judged):.3f}" if "encoder" not in name else "untrained"
         for name, tool in tools.items()
     }
     speeds: dict[str, dict[str, list[float]]] = {name: {} for name in tools}
@@ -147,6 +165,7 @@ def main() -> None:
         )
         ratios = (f"{statistics.median(a / b for a, b in rounds):.1f}x" for rounds in pairs)
         print("|", " | ".join([f"{ours} / {theirs}", *ratios]), "|")
+    compare_threads(unseen_rounds(arguments.data))
     compare_training(arguments.data)
 
 

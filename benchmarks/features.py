@@ -1,10 +1,12 @@
 """Start-up, and each feature at two sizes: `python -m benchmarks.features DATA_FOLDER`."""
 
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from functools import partial
 from pathlib import Path
 
@@ -15,11 +17,13 @@ import pyarrow as pa
 import polaridad
 from benchmarks.compare import seconds
 from benchmarks.files import PEAK
+from benchmarks.server import serving
 from polaridad import tables
 from training import corpus
 
 COMMAND = [sys.executable, "-m", "polaridad"]
-SIZES = 10_000, 100_000
+SIZES, REVIEW_SIZES = (10_000, 100_000), (400, 4_000)
+TARGETS = ["yo", "casa", "día", "vida", "gente", "hoy", "precio", "producto", "calidad", "tiempo"]
 
 
 def run(*command: object, **environment: str) -> float:
@@ -43,33 +47,66 @@ def start_up(folder: Path, texts: list[str], name: str) -> None:
         print(f"one text through {method.__name__}: {each * 1e6:.0f} microseconds")
 
 
-def other_heads(texts: list[str]) -> None:
+def other_heads(kind: str, texts: list[str]) -> None:
     """What each addition costs beside the polarity alone, in turns, on one thread."""
     assess = partial(polaridad.load("accurate").assess, threads=1)
     questions = {
         "opinions and emotions": {"add": "opinions,emotions"},
-        "ten targets": {
-            "targets": [
-                "yo",
-                "tú",
-                "casa",
-                "día",
-                "vida",
-                "gente",
-                "hoy",
-                "amor",
-                "mundo",
-                "tiempo",
-            ]
-        },
+        "ten targets": {"targets": TARGETS},
         "language": {"add": "language"},
     }
     for name, asked in questions.items():
-        rounds = (texts[start : start + 100] for start in range(0, 900, 100))
+        rounds = (texts[start : start + 60] for start in range(0, 900, 60))
         ratios = (
             seconds(partial(assess, t, **asked)) / seconds(partial(assess, t)) for t in rounds
         )
-        print(f"with {name}: {statistics.median(ratios):.2f}x")
+        print(f"{kind}, with {name}: {statistics.median(ratios):.2f}x")
+
+
+def explaining(reviews: list[str]) -> None:
+    model = polaridad.load("accurate")
+    for size in 650, 6_500:
+        texts = [" ".join(reviews[start : start + 100])[:size] for start in range(0, 1_500, 100)]
+        times = [
+            [seconds(partial(ask, t)) for ask in (model.explain, model.predict)] for t in texts
+        ]
+        whole, ratio = (
+            statistics.median(f) for f in zip(*((a, a / b) for a, b in times), strict=True)
+        )
+        print(f"explain, {size:,} characters: {whole * 1e3:.0f} ms, {ratio:.1f}x predict")
+
+
+def accurate_at_size(folder: Path, texts: list[str], url: str) -> dict[str, float]:
+    """Each new question through each interface."""
+    model, source, add = polaridad.load(), folder / "reviews.csv", ["aspects", "emotions"]
+    tables.write([tables.Batch.of({"text": texts})], source)
+    files = "-i", source, "-o", folder / "out.csv"
+
+    def post(route: str, **asked: object) -> float:
+        body = json.dumps({"texts": texts, **asked}).encode()
+        return seconds(lambda: urllib.request.urlopen(f"{url}/{route}", body).read())
+
+    everything = "--add", ",".join(add), *(f"--target={name}" for name in TARGETS)
+    return {
+        "library: predict": seconds(partial(model.predict, texts)),
+        "library: opinions": seconds(partial(model.opinions, texts)),
+        "library: all columns": seconds(
+            partial(model.annotate, pa.table({"t": texts}), "t", add=add, targets=TARGETS)
+        ),
+        "HTTP: predict": post("predict"),
+        "HTTP: opinions": post("opinions"),
+        "HTTP: all columns": post("predict", add=add, targets=TARGETS),
+        "command: predict": run(*COMMAND, "predict", *files),
+        "command: opinions": run(*COMMAND, "opinions", *files),
+        "command: all columns": run(*COMMAND, "predict", *files, *everything),
+        "command: report": run(*COMMAND, "report", "-i", source, "-o", folder / "out.html"),
+    }
+
+
+def print_times(sizes: tuple[int, int], small: dict[str, float], large: dict[str, float]) -> None:
+    print("\n| seconds | {:,} rows | {:,} rows |\n|---|--:|--:|".format(*sizes))
+    for feature in small:
+        print(f"| {feature} | {small[feature]:.2f} | {large[feature]:.2f} |")
 
 
 def at_size(folder: Path, texts: list[str], labels: list[str]) -> dict[str, float]:
@@ -99,15 +136,18 @@ def at_size(folder: Path, texts: list[str], labels: list[str]) -> dict[str, floa
 def main(data: Path) -> None:
     rows = corpus.tweets(data)
     texts, labels = [row.text for row in rows], [row.label or "NONE" for row in rows]
+    reviews = [row.text for row in corpus.benchmark(data, "amazon_dev")]
     with tempfile.TemporaryDirectory() as name:
         for model in "accurate", "fast":
             start_up(Path(name), texts, model)
-        other_heads(texts)
+        other_heads("tweets", texts)
+        other_heads("reviews", reviews)
+        explaining(reviews)
+        with serving("accurate") as (url, _):
+            times = [accurate_at_size(Path(name), reviews[:size], url) for size in REVIEW_SIZES]
+        print_times(REVIEW_SIZES, *times)
         at_size(Path(name), texts[:100], labels[:100])  # compiles and imports
-        small, large = (at_size(Path(name), texts[:size], labels[:size]) for size in SIZES)
-    print("\n| seconds | {:,} rows | {:,} rows |\n|---|--:|--:|".format(*SIZES))
-    for feature in small:
-        print(f"| {feature} | {small[feature]:.3f} | {large[feature]:.3f} |")
+        print_times(SIZES, *(at_size(Path(name), texts[:size], labels[:size]) for size in SIZES))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ import tempfile
 import threading
 import time
 import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from polaridad import tables
@@ -72,6 +74,19 @@ def keep_uploading(url: str, data: bytes, stop: threading.Event) -> None:
         ).read()
 
 
+@contextmanager
+def serving(model: str) -> Iterator[tuple[str, int]]:
+    """A server's address and process id."""
+    command = [sys.executable, "-m", "polaridad", "serve", "--port", "0", "--model", model]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            urls = (url for line in server.stderr or () for url in re.findall(r"http://\S+", line))
+            url = next(urls, None) or sys.exit("polaridad serve did not start; run it to see why")
+            yield url, server.pid
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", help="any file of texts that polaridad reads")
@@ -83,22 +98,16 @@ def main() -> None:
     upload = tables.in_memory("rows.csv")
     tables.write([tables.Batch.of_texts(texts)] * (UPLOAD_ROWS // len(texts)), upload)
 
-    command = [sys.executable, "-m", "polaridad", "serve", "--port", "0", "--model", given.model]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            urls = (url for line in server.stderr or () for url in re.findall(r"http://\S+", line))
-            url = next(urls, None) or sys.exit("polaridad serve did not start; run it to see why")
-            load("one text a request", url, server.pid, texts, 1, given.seconds)
-            load(f"{BATCH:,} texts a request", url, server.pid, texts, BATCH, given.seconds)
-            stop, data = threading.Event(), upload.getvalue()
-            uploader = threading.Thread(target=keep_uploading, args=(url, data, stop), daemon=True)
-            uploader.start()
-            title = f"one text a request, during uploads of {len(data) / 1e6:.0f} MB"
-            load(title, url, server.pid, texts, 1, given.seconds)
-            stop.set()
-            uploader.join()
-        finally:
-            server.terminate()
+    with serving(given.model) as (url, pid):
+        load("one text a request", url, pid, texts, 1, given.seconds)
+        load(f"{BATCH:,} texts a request", url, pid, texts, BATCH, given.seconds)
+        stop, data = threading.Event(), upload.getvalue()
+        uploader = threading.Thread(target=keep_uploading, args=(url, data, stop), daemon=True)
+        uploader.start()
+        title = f"one text a request, during uploads of {len(data) / 1e6:.0f} MB"
+        load(title, url, pid, texts, 1, given.seconds)
+        stop.set()
+        uploader.join()
 
 
 if __name__ == "__main__":

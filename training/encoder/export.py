@@ -76,11 +76,20 @@ class Graph:
         qkv = [
             self.linear(states, layer.qkv, slice(at, at + width)) for at in (0, width, 2 * width)
         ]
-        heads = network.ATTENTION_HEADS
+        heads = width // network.HEAD_WIDTH
         attended = self.add("MultiHeadAttention", *qkv, num_heads=heads, domain=FUSED)
         states = self.norm(states, self.linear(attended, layer.mix), layer.mix_norm)
         hidden = self.add("Gelu", self.linear(states, layer.up), domain=FUSED)
         return self.norm(states, self.linear(hidden, layer.down), layer.down_norm)
+
+    def saved(self, inputs: list, shapes: dict[str, list[str]]) -> bytes:
+        """The ONNX file whose outputs are the results with these names and shapes."""
+        outputs = [
+            helper.make_tensor_value_info(n, TensorProto.FLOAT, s) for n, s in shapes.items()
+        ]
+        body = helper.make_graph(self.nodes, "polaridad", inputs, outputs, self.constants)
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        return helper.make_model(body, opset_imports=versions, ir_version=8).SerializeToString()
 
 
 def export(model: network.Network) -> bytes:
@@ -100,18 +109,8 @@ def export(model: network.Network) -> bytes:
         axis=0,
     )
     outputs = {view: ["view"], graph.head(pieces, model.spans): ["length", "outputs"]}
-    body = helper.make_graph(
-        graph.nodes,
-        "polaridad",
-        [helper.make_tensor_value_info("pieces", TensorProto.INT64, ["length"])],
-        [
-            helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)
-            for n, shape in outputs.items()
-        ],
-        graph.constants,
-    )
-    versions = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
-    return helper.make_model(body, opset_imports=versions, ir_version=8).SerializeToString()
+    given = helper.make_tensor_value_info("pieces", TensorProto.INT64, ["length"])
+    return graph.saved([given], outputs)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from torch.nn import functional
 from polaridad.labels import ASPECTS, EMOTIONS, LEVELS
 from polaridad.models.heads import WordsHead
 
-ATTENTION_HEADS = 12
+HEAD_WIDTH = 32
 NORM_EPSILON = 1e-5
 WINDOW = 256
 """Pieces in a row, and so in the longest text with its two marks."""
@@ -42,36 +42,40 @@ class Logits(NamedTuple):
     """For each piece, as are the signs and aspects."""
     signs: Tensor
     aspects: Tensor
+    states: list[Tensor]
+    """What each layer gives."""
 
 
 class Layer(nn.Module):
-    def __init__(self, width: int) -> None:
+    """Attention, then a feed-forward block. Either may have been pruned."""
+
+    def __init__(self, width: int, attended: int, hidden: int) -> None:
         super().__init__()
-        self.qkv = nn.Linear(width, 3 * width)
-        self.mix = nn.Linear(width, width)
+        self.qkv = nn.Linear(width, 3 * attended)
+        self.mix = nn.Linear(attended, width)
         self.mix_norm = nn.LayerNorm(width, NORM_EPSILON)
-        self.up = nn.Linear(width, 4 * width)
-        self.down = nn.Linear(4 * width, width)
+        self.up = nn.Linear(width, hidden)
+        self.down = nn.Linear(hidden, width)
         self.down_norm = nn.LayerNorm(width, NORM_EPSILON)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        qkv = self.qkv(states).unflatten(-1, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
-        queries, keys, values = qkv.unbind()
+        shape = 3, self.mix.in_features // HEAD_WIDTH, HEAD_WIDTH
+        queries, keys, values = self.qkv(states).unflatten(-1, shape).permute(2, 0, 3, 1, 4)
         # On a CPU, PyTorch's fused attention trains a quarter slower than this.
-        scores = (queries * queries.shape[-1] ** -0.5) @ keys.transpose(-1, -2) + mask
+        scores = (queries * HEAD_WIDTH**-0.5) @ keys.transpose(-1, -2) + mask
         attended = (scores.softmax(-1) @ values).transpose(1, 2).flatten(2)
         states = self.mix_norm(states + self.mix(attended))
         return self.down_norm(states + self.down(functional.gelu(self.up(states))))
 
 
 class Network(nn.Module):
-    def __init__(self, pieces: int, width: int, depth: int) -> None:
+    def __init__(self, pieces: int, width: int, layers: list[tuple[int, int]]) -> None:
         super().__init__()
         self.pieces = nn.Embedding(pieces, width)
         self.positions = nn.Embedding(WINDOW, width)
         self.norm = nn.LayerNorm(width, NORM_EPSILON)
         self.dropout = nn.Dropout(0.1)
-        self.layers = nn.ModuleList(Layer(width) for _ in range(depth))
+        self.layers = nn.ModuleList(Layer(width, *inner) for inner in layers)
         self.head = nn.Linear(width, 6)
         self.marks = nn.Linear(width, len(MARKS) + _STARS)
         self.spans = nn.Linear(width, sum(PIECE_OUTPUTS))
@@ -81,15 +85,16 @@ class Network(nn.Module):
         mask = torch.where(same_text, 0.0, -1e4).bfloat16()
         with torch.autocast(batch.pieces.device.type, torch.bfloat16):
             states = self.norm(self.pieces(batch.pieces) + self.positions(batch.positions))
-            states = self.dropout(states)
+            given = [self.dropout(states)]
             for layer in self.layers:
-                states = layer(states, mask)
-        states = self.dropout(states.flatten(0, 1).float())
+                given.append(layer(given[-1], mask))
+        states = self.dropout(given[-1].flatten(0, 1).float())
         firsts = states[batch.starts]
         return Logits(
             *self.head(firsts).split(3, 1),
             *self.marks(firsts).split([len(MARKS), _STARS], 1),
             *self.spans(states).split(PIECE_OUTPUTS, 1),
+            given[1:],
         )
 
 
@@ -100,6 +105,10 @@ def save(network: Network, path: Path) -> None:
 def load(path: Path) -> Network:
     weights = load_file(path)
     depth = sum(name.endswith("qkv.weight") for name in weights)
-    network = Network(*weights["pieces.weight"].shape, depth)
+    layers = [
+        tuple(weights[f"layers.{at}.{part}.weight"].shape[1] for part in ("mix", "down"))
+        for at in range(depth)
+    ]
+    network = Network(*weights["pieces.weight"].shape, layers)
     network.load_state_dict({name: weights[name] for name in network.state_dict()})
     return network

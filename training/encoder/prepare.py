@@ -48,7 +48,8 @@ def convert(mixes: list[Mix]) -> network.Network:
     for part, keys in parts.items():
         for kind in "weight", "bias":
             weights[f"{part}.{kind}"] = torch.cat([base[f"{key}.{kind}"] for key in keys])
-    result = network.Network(*pieces.shape, DEPTH)
+    count, width = pieces.shape
+    result = network.Network(count, width, [(width, 4 * width)] * DEPTH)
     result.load_state_dict(weights, strict=False)
     return result
 

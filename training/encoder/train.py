@@ -14,9 +14,10 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 import polaridad
 from training.encoder import network
 from training.encoder.batches import UNKNOWN, Encoded, Wanted, encode, pack
-from training.encoder.network import Logits, Network
+from training.encoder.network import Logits, Network, Packed
 from training.sampling import Sampler
 
+Batches = Iterator[tuple[Packed, Wanted]]
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _ROWS = 8
 _WARM_UP_STEPS = 40
@@ -67,33 +68,38 @@ def endless_texts(sampler: Sampler, tokenizer: Tokenizer) -> Iterator[Encoded]:
         yield encode(example, tokenizer, linear.predict_proba(example.text) if advised else None)
 
 
-def fit(model: Network, texts: Iterator[Encoded], settings: argparse.Namespace) -> None:
+def endless_batches(texts: Iterator[Encoded]) -> Batches:
+    for parts in pack(texts, _ROWS):
+        yield tuple(type(part)(*(field.to(DEVICE) for field in part)) for part in parts)
+
+
+def fit(
+    model: Network, losses: Iterator[Tensor], steps: int, rates: tuple[float, float], work: Path
+) -> None:
+    """A step for each loss, at a rate that goes from the first to the last."""
     groups = [
         {"params": part.parameters(), "factor": _RATE_FACTORS.get(name, 1)}
         for name, part in model.named_children()
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(_AVERAGE_DECAY))
-    first_rate, last_rate = settings.rates
-    began, losses = time.monotonic(), []
-    for step, parts in zip(range(1, settings.steps + 1), pack(texts, _ROWS), strict=False):
-        batch, wanted = (type(part)(*(field.to(DEVICE) for field in part)) for part in parts)
-        rate = first_rate + (last_rate - first_rate) * step / settings.steps
+    began, recent = time.monotonic(), []
+    for step, loss in zip(range(1, steps + 1), losses, strict=False):
+        rate = rates[0] + (rates[1] - rates[0]) * step / steps
         for group in optimiser.param_groups:
             group["lr"] = group["factor"] * rate * min(1, step / _WARM_UP_STEPS)
-        loss = loss_of(model(batch), wanted)
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
         average.update_parameters(model)
-        losses.append(loss.item())
-        if step % _CHECKPOINT_STEPS == 0 or step == settings.steps:
-            network.save(model, settings.work / "latest.safetensors")
-            network.save(average.module, settings.work / "average.safetensors")
-            minutes, mean = (time.monotonic() - began) / 60, sum(losses) / len(losses)
+        recent.append(loss.item())
+        if step % _CHECKPOINT_STEPS == 0 or step == steps:
+            network.save(model, work / "latest.safetensors")
+            network.save(average.module, work / "average.safetensors")
+            minutes, mean = (time.monotonic() - began) / 60, sum(recent) / len(recent)
             print(f"step {step}, {minutes:.1f} min, loss {mean:.3f}", flush=True)
-            losses.clear()
+            recent.clear()
 
 
 def main() -> None:
@@ -107,7 +113,9 @@ def main() -> None:
     torch.manual_seed(settings.seed)
     tokenizer = Tokenizer.from_file(str(settings.work / "tokenizer.json"))
     model = network.load(settings.work / "latest.safetensors").to(DEVICE)
-    fit(model, endless_texts(Sampler(settings.data, settings.seed), tokenizer), settings)
+    batches = endless_batches(endless_texts(Sampler(settings.data, settings.seed), tokenizer))
+    losses = (loss_of(model(batch), wanted) for batch, wanted in batches)
+    fit(model, losses, settings.steps, settings.rates, settings.work)
 
 
 if __name__ == "__main__":
