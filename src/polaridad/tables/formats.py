@@ -74,9 +74,11 @@ def _binary_format(source: Input, extension: str) -> str | None:
         import puremagic
 
         with suppress(puremagic.PureError):
-            kind = puremagic.magic_string(start, source.layout.file)[0]
-            if kind.byte_match and start[kind.offset :].startswith(kind.byte_match):
-                raise WrongKindOfFile(kind.name, kind.extension.lstrip("."))
+            # Given a name, puremagic would open that file, though it may only be an upload's.
+            kinds = puremagic.magic_string(start)
+            for kind in sorted(kinds, key=lambda kind: kind.extension != f".{extension}")[:1]:
+                if kind.byte_match and start[kind.offset :].startswith(kind.byte_match):
+                    raise WrongKindOfFile(kind.name, kind.extension.lstrip("."))
         if start.count(b"\0\0", 0, 1000) > 1:  # not even UTF-16
             raise WrongKindOfFile("binary data", "")
     return None
