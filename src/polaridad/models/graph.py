@@ -5,10 +5,10 @@ from typing import Any
 
 from polaridad.errors import PolaridadError
 
-# All that `training/encoder/export.py` writes. None of them loops or holds another graph.
+# All that our encoders have ever used. None of them loops or holds another graph.
 _OPERATORS = frozenset(
-    b"Add Cast Concat DynamicQuantizeMatMul Gather Gelu LayerNormalization MatMul Mul "
-    b"MultiHeadAttention ReduceMean Reshape Shape Slice Unsqueeze".split()
+    b"Add Cast Concat DynamicQuantizeLinear DynamicQuantizeMatMul Gather Gelu LayerNormalization "
+    b"MatMul Mul MultiHeadAttention QAttention ReduceMean Reshape Shape Slice Unsqueeze".split()
 )
 # Field numbers of onnx.proto.
 _GRAPH_OF_MODEL, _FUNCTIONS_OF_MODEL, _NODES_OF_GRAPH, _OPERATOR_OF_NODE = 7, 25, 1, 4
