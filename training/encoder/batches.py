@@ -15,7 +15,7 @@ from training.encoder.network import MARKS, SIGNS, TAGS, WINDOW, Packed
 
 START, PAD, END = range(3)
 UNKNOWN = -1
-_KEPT = slice(2 - WINDOW, None)
+_PIECES_IN_A_BATCH = 2_048
 _TRIES_TO_FILL = 8
 _ADVICE_SHARE = 0.3
 
@@ -56,11 +56,13 @@ def _piece_labels(example: Example, starts: np.ndarray, ends: np.ndarray) -> np.
     return labels
 
 
-def encode(example: Example, tokenizer: Tokenizer, advice: np.ndarray | None = None) -> Encoded:
+def encode(
+    example: Example, tokenizer: Tokenizer, advice: np.ndarray | None = None, window: int = WINDOW
+) -> Encoded:
     """`advice` is another model's shares of the six levels, which soften the labels."""
     cleaned = get_cleaner().trace(example.text)
-    encoding = tokenizer.encode(cleaned.text)
-    offsets = np.array(encoding.offsets[_KEPT], int).reshape(-1, 2)
+    encoding, kept = tokenizer.encode(cleaned.text), slice(2 - window, None)
+    offsets = np.array(encoding.offsets[kept], int).reshape(-1, 2)
     spans = _piece_labels(example, cleaned.starts[offsets[:, 0]], cleaned.ends[offsets[:, 1] - 1])
     groups, levels = example.shares()
     if advice is not None:
@@ -73,12 +75,12 @@ def encode(example: Example, tokenizer: Tokenizer, advice: np.ndarray | None = N
         judged = MARKS[:-2] if example.source == "brighter" else MARKS
         marks[: len(judged)] = [int(mark in example.marks) for mark in judged]
     stars = example.stars - 1 if example.stars else UNKNOWN
-    return Encoded([START, *encoding.ids[_KEPT], END], spans, groups, levels, marks, stars)
+    return Encoded([START, *encoding.ids[kept], END], spans, groups, levels, marks, stars)
 
 
-def _lay_out(placed: list[tuple[int, Encoded]], rows: int) -> tuple[Packed, Wanted]:
-    grid = np.tile([[PAD], [0], [-1]], rows * WINDOW)
-    spans = np.full((3, rows * WINDOW), UNKNOWN)
+def _lay_out(placed: list[tuple[int, Encoded]], rows: int, window: int) -> tuple[Packed, Wanted]:
+    grid = np.tile([[PAD], [0], [-1]], rows * window)
+    spans = np.full((3, rows * window), UNKNOWN)
     for number, (start, text) in enumerate(placed):
         stop = start + len(text.pieces)
         grid[0, start:stop], grid[1, start:stop] = text.pieces, range(len(text.pieces))
@@ -86,22 +88,22 @@ def _lay_out(placed: list[tuple[int, Encoded]], rows: int) -> tuple[Packed, Want
     starts, texts = zip(*placed, strict=True)
     fields = (np.array([getattr(text, name) for text in texts]) for name in Wanted._fields[:-1])
     return (
-        Packed(*torch.from_numpy(grid).view(3, rows, WINDOW), torch.tensor(starts)),
+        Packed(*torch.from_numpy(grid).view(3, rows, window), torch.tensor(starts)),
         Wanted(*map(torch.from_numpy, (*fields, spans))),
     )
 
 
-def pack(texts: Iterable[Encoded], rows: int) -> Iterator[tuple[Packed, Wanted]]:
+def pack(texts: Iterable[Encoded], window: int) -> Iterator[tuple[Packed, Wanted]]:
     """Batches of endless texts. One that finds no room waits for the next batch."""
-    texts, waiting = iter(texts), []
+    texts, waiting, rows = iter(texts), [], _PIECES_IN_A_BATCH // window
     while True:
         placed, used, queue, waiting = [], np.zeros(rows, int), waiting, []
         while queue or len(waiting) < _TRIES_TO_FILL:
             text = queue.pop(0) if queue else next(texts)
-            fitting = np.flatnonzero(used + len(text.pieces) <= WINDOW)
+            fitting = np.flatnonzero(used + len(text.pieces) <= window)
             if fitting.size:
-                placed.append((int(fitting[0] * WINDOW + used[fitting[0]]), text))
+                placed.append((int(fitting[0] * window + used[fitting[0]]), text))
                 used[fitting[0]] += len(text.pieces)
             else:
                 waiting.append(text)
-        yield _lay_out(placed, rows)
+        yield _lay_out(placed, rows, window)

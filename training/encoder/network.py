@@ -20,6 +20,8 @@ TAGS = WordsHead.places
 SIGNS = LEVELS[3]
 PIECE_OUTPUTS = (len(TAGS), len(SIGNS), len(ASPECTS))
 _STARS = 5
+# Where the processor lacks it, bfloat16 is emulated, and far slower than float32.
+_BFLOAT16 = torch.cuda.is_available() or torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 class Packed(NamedTuple):
@@ -83,7 +85,7 @@ class Network(nn.Module):
     def forward(self, batch: Packed) -> Logits:
         same_text = batch.owners[:, None, :, None] == batch.owners[:, None, None, :]
         mask = torch.where(same_text, 0.0, -1e4).bfloat16()
-        with torch.autocast(batch.pieces.device.type, torch.bfloat16):
+        with torch.autocast(batch.pieces.device.type, torch.bfloat16, _BFLOAT16):
             states = self.norm(self.pieces(batch.pieces) + self.positions(batch.positions))
             given = [self.dropout(states)]
             for layer in self.layers:

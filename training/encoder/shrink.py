@@ -16,13 +16,16 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
+from training.bundle import ENCODER_CONSTANTS
 from training.encoder import network, pruning
 from training.encoder.batches import Encoded, encode
 from training.encoder.network import Logits, Packed
 from training.encoder.train import DEVICE, endless_batches, fit
 from training.sampling import Sampler
 
-_CUTS, _STEPS_AFTER_A_CUT, _BATCHES_TO_WEIGH = 8, 80, 16
+_CUTS, _STEPS_AFTER_A_CUT, _BATCHES_TO_WEIGH = 8, 50, 12
+# The encoder never reads more at once, and shorter rows halve the cost of attention.
+_WINDOW = ENCODER_CONSTANTS.window + 2
 _RATE = 2e-4
 _TEMPERATURE = 2
 _STATES_WEIGHT = 1.5
@@ -58,8 +61,8 @@ def states_apart(ours: Logits, theirs: Logits) -> Tensor:
 def endless_texts(sampler: Sampler, tokenizer: Tokenizer) -> Iterator[Encoded]:
     while True:
         for real in sampler.tweets, sampler.tweets, sampler.customers:
-            yield encode(sampler.augmenter.choice(real), tokenizer)
-            yield encode(sampler.for_encoder(), tokenizer)
+            yield encode(sampler.augmenter.choice(real), tokenizer, window=_WINDOW)
+            yield encode(sampler.for_encoder(), tokenizer, window=_WINDOW)
 
 
 def main() -> None:
@@ -80,7 +83,7 @@ def main() -> None:
     student.pieces.requires_grad_(False)
     teacher.requires_grad_(False)
     texts = endless_texts(Sampler(settings.data, seed=2), tokenizer)
-    batches = (batch for batch, _ in endless_batches(texts))
+    batches = (batch for batch, _ in endless_batches(texts, _WINDOW))
 
     def imitation(batch: Packed) -> Tensor:
         ours, theirs = student(batch), teacher(batch)

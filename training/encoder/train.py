@@ -19,7 +19,6 @@ from training.sampling import Sampler
 
 Batches = Iterator[tuple[Packed, Wanted]]
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-_ROWS = 8
 _WARM_UP_STEPS = 40
 _CHECKPOINT_STEPS = 200
 _AVERAGE_DECAY = 0.997
@@ -68,8 +67,8 @@ def endless_texts(sampler: Sampler, tokenizer: Tokenizer) -> Iterator[Encoded]:
         yield encode(example, tokenizer, linear.predict_proba(example.text) if advised else None)
 
 
-def endless_batches(texts: Iterator[Encoded]) -> Batches:
-    for parts in pack(texts, _ROWS):
+def endless_batches(texts: Iterator[Encoded], window: int = network.WINDOW) -> Batches:
+    for parts in pack(texts, window):
         yield tuple(type(part)(*(field.to(DEVICE) for field in part)) for part in parts)
 
 
