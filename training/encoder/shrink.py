@@ -5,7 +5,6 @@ the whole one. It needs no labels, so half of its texts are drawn from all the r
 """
 
 import argparse
-import copy
 import shutil
 from collections.abc import Iterator
 from itertools import islice
@@ -69,20 +68,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="the folder that `train` wrote to")
-    parser.add_argument("small", type=Path, help="the folder to fill")
-    parser.add_argument("--share", type=float, default=0.37, help="of the layers' cost to keep")
+    parser.add_argument("small", type=Path, help="the folder to fill, or to go on from")
+    parser.add_argument("--share", type=float, default=0.4, help="of the layers' cost to keep")
     parser.add_argument("--steps", type=int, required=True, help="after the last cut")
+    parser.add_argument("--seed", type=int, default=2)
     settings = parser.parse_args()
-    torch.manual_seed(0)
+    torch.manual_seed(settings.seed)
     settings.small.mkdir(parents=True, exist_ok=True)
     tokenizer = Tokenizer.from_file(
         str(shutil.copy(settings.work / "tokenizer.json", settings.small))
     )
-    teacher = network.load(settings.work / "average.safetensors").to(DEVICE).eval()
-    student = copy.deepcopy(teacher)
+    whole = settings.work / "average.safetensors"
+    teacher = network.load(whole).to(DEVICE).eval()
+    stopped = settings.small / "latest.safetensors"
+    student = network.load(stopped if stopped.exists() else whole).to(DEVICE)
     student.pieces.requires_grad_(False)
     teacher.requires_grad_(False)
-    texts = endless_texts(Sampler(settings.data, seed=2), tokenizer)
+    texts = endless_texts(Sampler(settings.data, settings.seed), tokenizer)
     batches = (batch for batch, _ in endless_batches(texts, _WINDOW))
 
     def imitation(batch: Packed) -> Tensor:
@@ -97,8 +99,11 @@ def main() -> None:
 
     for cut in range(1, _CUTS + 1):
         budget = pruning.cost(teacher) * settings.share ** (cut / _CUTS)
-        pruning.prune(student, budget, list(islice(batches, _BATCHES_TO_WEIGH)), sensitivity)
-        print([(layer.mix.in_features, layer.down.in_features) for layer in student.layers])
+        if pruning.cost(student) > budget:
+            pruning.prune(student, budget, list(islice(batches, _BATCHES_TO_WEIGH)), sensitivity)
+            print([(layer.mix.in_features, layer.down.in_features) for layer in student.layers])
+        elif cut < _CUTS:
+            continue
         steps, last_rate = (settings.steps, 0) if cut == _CUTS else (_STEPS_AFTER_A_CUT, _RATE / 4)
         fit(student, map(imitation, batches), steps, (_RATE, last_rate), settings.small)
 
