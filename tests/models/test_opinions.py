@@ -78,6 +78,7 @@ def test_each_target_gets_its_own_polarity(model):
     [
         ("@ana eres lo mejor @luis eres lo peor", "ana", "luis"),
         ("@movistar @vodafone Vodafone es un asco y Movistar genial", "Movistar", "Vodafone"),
+        ("@movistar @vodafone Movistar genial y Vodafone un asco", "Movistar", "Vodafone"),
         ("Pedro fue muy amable, pero Juan fue un grosero", "Pedro", "Juan"),
         ("Chile jugó genial y Perú jugó fatal", "Chile", "Peru"),
     ],

@@ -98,8 +98,11 @@ def as_targets(targets: TargetsLike) -> tuple[Target, ...]:
 
 def polarity_towards(target: Target, head: WordsHead, text: str, pieces: Pieces) -> str | None:
     """The mean of its mentions, each the mean of its pieces; None if the text has none."""
+    found = list(target.mention.finditer(text))
+    # The encoder reads all @handles alike, so it cannot tie one to what is said of the name.
+    spelt_out = [mention for mention in found if mention[0][0] != "@"]
     mentions = []
-    for mention in target.mention.finditer(text):
+    for mention in spelt_out or found:
         starts, ends = pieces.places()
         first = int(np.searchsorted(ends, mention.start(), "right"))
         last = int(np.searchsorted(starts, mention.end()))
