@@ -62,7 +62,7 @@ def encoder():
 
 
 def logits_of(encoder, texts):
-    return np.array([encoder.read(text).view for text in texts])
+    return np.array([reading.view for reading in encoder.read(texts)])
 
 
 def group(encoder, text):

@@ -88,7 +88,7 @@ def _read_with(base: Pipeline, texts: Texts, threads: int | None) -> tuple[ndarr
     encoder = base.encoder.encoder
 
     def read(batch: RawTexts) -> list[ndarray]:
-        return [encoder.read(text, False).view for text in base.cleaner(batch).strings()]
+        return [reading.view for reading in encoder.read(base.cleaner(batch).strings())]
 
     views = np.concatenate(map_batches(read, texts, threads, base.batch_characters)[0])
     linear = dataclasses.replace(base, scorers=(*base.linear,), heads={MAIN: base.head})

@@ -48,6 +48,12 @@ class EncoderConstants:
             raise ValueError("a constant of the encoder is out of range")
 
 
+class _Split(NamedTuple):
+    text: str
+    numbers: tuple[int, ...]
+    blank: bool
+
+
 class Reading(NamedTuple):
     view: ndarray
     blank: bool
@@ -89,30 +95,40 @@ class Encoder:
 
     def remember(self) -> None:
         """Keep the readings of recent texts, in a process that trains on the same rows again."""
-        vars(self).setdefault("read", functools.lru_cache(_TEXTS_REMEMBERED)(self.read))
+        for step in "_split", "_read":
+            vars(self).setdefault(step, functools.lru_cache(_TEXTS_REMEMBERED)(getattr(self, step)))
 
-    def read(self, text: str, by_piece: bool = False, threads: int = 1) -> Reading:
-        text = _BROKEN.sub(" ", text)
-        once = _said_once(text)
-        reading = self._read(once, by_piece and once is text, threads)
-        if by_piece and once is not text:
-            return reading._replace(pieces=self._read(text, by_piece, threads).pieces)
-        return reading
-
-    def _read(self, text: str, by_piece: bool, threads: int) -> Reading:
+    def read(self, texts: list[str], by_piece: bool = False, threads: int = 1) -> list[Reading]:
+        texts = [_BROKEN.sub(" ", text) for text in texts]
+        readings = []
         with _blaming_the_file():
-            numbers = self._splitter(text)
-            windows = [slice(*window) for window in self._windows(numbers)]
-            read = map_in_threads(self._run, [numbers[window] for window in windows], threads)
-            view = read[0][0] if len(read) == 1 else self._combine([view for view, *_ in read])
+            # All first: a run of the graph empties the processor's cache, which slows a split.
+            sayings = [self._split(_said_once(text)) for text in texts]
+            for text, once in zip(texts, sayings, strict=True):
+                reading = self._read(once, by_piece and once.text == text, threads)
+                if by_piece and once.text != text:
+                    whole = self._read(self._split(text), by_piece, threads)
+                    reading = reading._replace(pieces=whole.pieces)
+                readings.append(reading)
+        return readings
+
+    def _split(self, text: str) -> _Split:
+        numbers = self._splitter(text)
+        return _Split(text, tuple(numbers), self._splitter.only_mentions(numbers))
+
+    def _read(self, split: _Split, by_piece: bool, threads: int) -> Reading:
+        numbers = list(split.numbers)
+        windows = [slice(*window) for window in self._windows(numbers)]
+        read = map_in_threads(self._run, [numbers[window] for window in windows], threads)
+        view = read[0][0] if len(read) == 1 else self._combine([view for view, *_ in read])
         pieces = None
         if by_piece:
             outputs = np.empty((len(numbers), self.piece_width), np.float32)
             for window, (_, of_pieces) in zip(windows, read, strict=True):
                 outputs[window] = of_pieces[1:-1]
-            places = functools.cache(functools.partial(self._splitter.places, text, numbers))
+            places = functools.cache(functools.partial(self._splitter.places, split.text, numbers))
             pieces = Pieces(outputs, places)
-        return Reading(view, self._splitter.only_mentions(numbers), pieces)
+        return Reading(view, split.blank, pieces)
 
     def _windows(self, pieces: list[int]) -> Iterator[tuple[int, int]]:
         """From the last to the first, cut between sentences where that leaves half a window."""
@@ -159,15 +175,16 @@ class EncoderScorer:
         widths = {name: weights.shape[1] for name, weights in self.weights.items()}
         return widths | ({self.words_head: self.encoder.piece_width} if self.words_head else {})
 
-    def _read(self, text: str, by_piece: bool, job: Job) -> Reading:
-        reading = job.readings.get(text) or self.encoder.read(text, by_piece, job.threads)
-        if len(text) <= _LONGEST_KEPT and len(job.readings) < _TEXTS_KEPT_IN_A_JOB:
-            job.readings[text] = reading
-        return reading
+    def _read(self, texts: list[str], by_piece: bool, job: Job) -> list[Reading]:
+        new = [text for text in dict.fromkeys(texts) if text not in job.readings]
+        read = dict(zip(new, self.encoder.read(new, by_piece, job.threads), strict=True))
+        if len(job.readings) < _TEXTS_KEPT_IN_A_JOB:
+            job.readings.update((text, read[text]) for text in new if len(text) <= _LONGEST_KEPT)
+        return [read.get(text) or job.readings[text] for text in texts]
 
     def add_outputs(self, texts: RawTexts, outputs: Outputs, job: Job) -> ndarray:
         by_piece = self.words_head in outputs.of_words
-        readings = [self._read(text, by_piece, job) for text in texts.strings()]
+        readings = self._read(texts.strings(), by_piece, job)
         views = np.array([reading.view for reading in readings]).reshape(-1, self.encoder.width)
         for name in self.weights.keys() & outputs.of_texts.keys():
             add_product(views, self.weights[name], outputs.of_texts[name])
