@@ -107,6 +107,10 @@ def test_how_a_target_is_found(name, found, not_found):
     assert not any(target.mention.search(f"y {text} y") for text in not_found.split("|"))
 
 
+def test_a_name_inside_a_link_does_not_hide_its_handle(model):
+    assert model.predict("@booking sois un desastre http://a.es/booking", target="booking") == "N"
+
+
 def test_names_that_the_cleaner_or_the_tokenizer_changes_are_found(model):
     texts = ["Booking.com es una estafa", 'El menú "Luna" es horrible', "Mal http://a.es/booking"]
     found = model.assess(texts, targets=["Booking", 'menú "Luna"']).targets

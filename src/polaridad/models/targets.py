@@ -98,11 +98,9 @@ def as_targets(targets: TargetsLike) -> tuple[Target, ...]:
 
 def polarity_towards(target: Target, head: WordsHead, text: str, pieces: Pieces) -> str | None:
     """The mean of its mentions, each the mean of its pieces; None if the text has none."""
-    found = list(target.mention.finditer(text))
-    # The encoder reads all @handles alike, so it cannot tie one to what is said of the name.
-    spelt_out = [mention for mention in found if mention[0][0] != "@"]
-    mentions = []
-    for mention in spelt_out or found:
+    spelt_out: list[np.ndarray] = []
+    handles: list[np.ndarray] = []
+    for mention in target.mention.finditer(text):
         starts, ends = pieces.places()
         first = int(np.searchsorted(ends, mention.start(), "right"))
         last = int(np.searchsorted(starts, mention.end()))
@@ -110,5 +108,8 @@ def polarity_towards(target: Target, head: WordsHead, text: str, pieces: Pieces)
         if first >= last and not text[mention.start() - 1 : mention.start()].strip():
             first, last = max(first - 1, 0), min(first + 2, ends.size)
         if first < last:
-            mentions.append(head.polarity_shares(pieces.outputs[first:last]).mean(axis=0))
+            shares = head.polarity_shares(pieces.outputs[first:last]).mean(axis=0)
+            (handles if mention[0].startswith("@") else spelt_out).append(shares)
+    # The encoder reads all @handles alike, so it cannot tie one to what is said of the name.
+    mentions = spelt_out or handles
     return head.polarities[np.sum(mentions, axis=0).argmax()] if mentions else None
