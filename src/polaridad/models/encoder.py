@@ -100,17 +100,18 @@ class Encoder:
 
     def read(self, texts: list[str], by_piece: bool = False, threads: int = 1) -> list[Reading]:
         texts = [_BROKEN.sub(" ", text) for text in texts]
-        readings = []
         with _blaming_the_file():
             # All first: a run of the graph empties the processor's cache, which slows a split.
             sayings = [self._split(_said_once(text)) for text in texts]
-            for text, once in zip(texts, sayings, strict=True):
-                reading = self._read(once, by_piece and once.text == text, threads)
-                if by_piece and once.text != text:
-                    whole = self._read(self._split(text), by_piece, threads)
-                    reading = reading._replace(pieces=whole.pieces)
-                readings.append(reading)
-        return readings
+            pairs = zip(texts, sayings, strict=True)
+            return [self._read_text(text, once, by_piece, threads) for text, once in pairs]
+
+    def _read_text(self, text: str, once: _Split, by_piece: bool, threads: int) -> Reading:
+        """The view is of one saying, but pieces must cover the whole text."""
+        if not by_piece or once.text == text:
+            return self._read(once, by_piece, threads)
+        whole = self._read(self._split(text), True, threads)
+        return self._read(once, False, threads)._replace(pieces=whole.pieces)
 
     def _split(self, text: str) -> _Split:
         numbers = self._splitter(text)
@@ -178,8 +179,9 @@ class EncoderScorer:
     def _read(self, texts: list[str], by_piece: bool, job: Job) -> list[Reading]:
         new = [text for text in dict.fromkeys(texts) if text not in job.readings]
         read = dict(zip(new, self.encoder.read(new, by_piece, job.threads), strict=True))
-        if len(job.readings) < _TEXTS_KEPT_IN_A_JOB:
-            job.readings.update((text, read[text]) for text in new if len(text) <= _LONGEST_KEPT)
+        for text, reading in read.items():
+            if len(text) <= _LONGEST_KEPT and len(job.readings) < _TEXTS_KEPT_IN_A_JOB:
+                job.readings[text] = reading
         return [read.get(text) or job.readings[text] for text in texts]
 
     def add_outputs(self, texts: RawTexts, outputs: Outputs, job: Job) -> ndarray:
